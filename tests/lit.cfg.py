@@ -16,7 +16,10 @@ sys.path.insert(0, str(TESTS / "support"))
 from formats import TIME_LIMIT, MdccFormat  # noqa: E402
 
 TIMEOUT = f"{shutil.which('timeout')} {TIME_LIMIT}"
-targets = sorted(path.stem for path in (TESTS.parent / "targets").glob("*.md"))
+UNFINISHED = {"avr"}
+descriptions = sorted(path for path in (TESTS.parent / "targets").glob("*.md")
+                      if path.stem not in UNFINISHED)
+targets = [path.stem for path in descriptions]
 targets.append(str(TESTS.parent / "examples" / "wren.md"))
 
 config.name = "mdcc"
@@ -35,6 +38,7 @@ config.substitutions += [
     ("%unpack", f"rm -rf %t && {LLVM}/bin/split-file %s %t && cd %t"),
     ("%not", f"{TESTS}/support/not"),
     ("%python", sys.executable),
+    ("%descriptions", " ".join(map(str, descriptions))),
     ("%root", str(TESTS.parent)),
     ("%build", str(BUILD)),
 ]

@@ -57,8 +57,8 @@ static void assign_condition(const Inference *inference, Rtx *condition) {
 }
 
 static bool takes_address(Op op) {
-    return op == OP_MEM || op == OP_CALL || op == OP_TAIL_CALL || op == OP_INDIRECT_JUMP ||
-           (op >= OP_ATOMIC_LOAD && op <= OP_ATOMIC_COMPARE_SWAP);
+    return op == OP_MEM || op == OP_CODE_MEM || op == OP_CALL || op == OP_TAIL_CALL ||
+           op == OP_INDIRECT_JUMP || (op >= OP_ATOMIC_LOAD && op <= OP_ATOMIC_COMPARE_SWAP);
 }
 
 static Mode kid_mode(const Inference *inference, const Rtx *x, unsigned index) {
@@ -75,7 +75,7 @@ static void assign_kids(const Inference *inference, Rtx *x) {
         return;
     }
     for (unsigned i = 0; i < x->count; i++) {
-        if (x->op == OP_IF_THEN_ELSE && i == 0)
+        if ((x->op == OP_IF_THEN_ELSE || x->op == OP_SKIP) && i == 0)
             assign_condition(inference, x->kids[0]);
         else if (x->op == OP_PARALLEL)
             assign_kids(inference, x->kids[i]);
