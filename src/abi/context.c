@@ -66,9 +66,10 @@ static void store(Builder *b, Value address, Value value) {
     ir_inst(b->fn, inst)->flags |= INST_VOLATILE;
 }
 
-static Value stack_pointer(Builder *b) {
+static Value stack_top(Builder *b) {
     const Machine *machine = b->fn->module->target->machine;
-    return read_register(b, machine->stack_pointer, machine->layout.pointer_mode);
+    Value pointer = read_register(b, machine->stack_pointer, machine->layout.pointer_mode);
+    return build_offset(b, pointer, machine->frame.top_offset);
 }
 
 static void give_up_frame(Builder *b) {
@@ -79,7 +80,7 @@ void abi_save_context(Builder *b, Value address) {
     give_up_frame(b);
     ContextLayout context = lay_out_context(b->fn->module->target);
     for (const Part *part = context.parts; part < context.parts + context.count; part++) {
-        Value value = part->reg == NO_REG ? load(b, part->mode, stack_pointer(b))
+        Value value = part->reg == NO_REG ? load(b, part->mode, stack_top(b))
                                           : read_register(b, part->reg, part->mode);
         store(b, build_offset(b, address, part->offset), value);
     }
@@ -91,7 +92,7 @@ void abi_restore_context(Builder *b, Value address) {
     for (const Part *part = context.parts; part < context.parts + context.count; part++) {
         Value value = load(b, part->mode, build_offset(b, address, part->offset));
         if (part->reg == NO_REG)
-            store(b, stack_pointer(b), value);
+            store(b, stack_top(b), value);
         else
             write_register(b, part->reg, value);
     }
@@ -99,5 +100,6 @@ void abi_restore_context(Builder *b, Value address) {
 
 void abi_set_stack_pointer(Builder *b, Value value) {
     give_up_frame(b);
-    write_register(b, b->fn->module->target->machine->stack_pointer, value);
+    const Machine *machine = b->fn->module->target->machine;
+    write_register(b, machine->stack_pointer, build_offset(b, value, -machine->frame.top_offset));
 }

@@ -31,9 +31,15 @@ static Piece take_register(Placer *placer, unsigned list, Mode mode) {
     return (Piece){.kind = PIECE_REGISTER, .mode = mode, .reg = reg};
 }
 
+static void close_registers(Placer *placer) {
+    for (unsigned list = 0; list < placer->lists->count; list++)
+        placer->usage.registers[list] = placer->lists->lists[list].count;
+}
+
 static Piece take_stack(Placer *placer, Mode mode, uint64_t size, uint32_t align) {
+    uint32_t slot = abi_convention(placer->module)->stack_slot;
     uint32_t offset = (uint32_t)abi_round_up(placer->usage.stack, align);
-    placer->usage.stack = offset + (uint32_t)abi_round_up(size, abi_word_size(placer->module));
+    placer->usage.stack = offset + (uint32_t)abi_round_up(size, slot);
     return (Piece){.kind = PIECE_STACK, .mode = mode, .reg = NO_REG, .offset = offset};
 }
 
@@ -43,9 +49,9 @@ uint32_t abi_stack_align(const Module *module, const Passed *passed) {
     const Convention *convention = abi_convention(module);
     uint32_t most = passed->mode || passed->has_aligned_field ? convention->max_stack_align
                                                               : convention->max_aggregate_align;
-    uint32_t word = abi_word_size(module);
-    if (passed->is_indirect || align < word || most < word)
-        return word;
+    uint32_t slot = convention->stack_slot;
+    if (passed->is_indirect || align < slot || most < slot)
+        return slot;
     return align < most ? align : most;
 }
 
@@ -119,15 +125,15 @@ static bool is_banked_float(const Module *module, Mode mode) {
 /* What follows `offset` in the value. */
 static void place_on_stack(Placer *placer, const Passed *passed, uint32_t offset, uint32_t size) {
     const Module *module = placer->module;
-    uint32_t word = abi_word_size(module);
-    uint32_t align = offset == 0 ? abi_stack_align(module, passed) : word;
+    uint32_t word = abi_word_size(module), slot = abi_convention(module)->stack_slot;
+    uint32_t align = offset == 0 ? abi_stack_align(module, passed) : slot;
     bool is_scalar = passed->mode || passed->is_indirect;
     if (!is_scalar && (offset == 0 || size - offset > MAX_STACK_WORDS * word)) {
         place_block(placer, passed, offset, align);
     } else if (offset == 0 && !passed->is_indirect && is_banked_float(module, passed->mode)) {
         add_piece(placer, take_stack(placer, passed->mode, size, align), 0, size);
     } else {
-        for (; offset < size; offset += word, align = word) {
+        for (; offset < size; offset += word, align = slot) {
             uint32_t part = size - offset < word ? size - offset : word;
             Piece piece = take_stack(placer, image_mode(module, part), part, align);
             add_piece(placer, piece, offset, part);
@@ -135,23 +141,23 @@ static void place_on_stack(Placer *placer, const Passed *passed, uint32_t offset
     }
 }
 
-/* Leaves a register free if the value would be misaligned once the registers were saved just
- * below the stack arguments. */
-static void align_registers(Placer *placer, const Passed *passed) {
-    uint32_t words = abi_stack_align(placer->module, passed) / abi_word_size(placer->module);
-    placer->usage.registers[INTEGER_LIST] += registers_left(placer, INTEGER_LIST) % words;
-}
-
 static uint32_t words_in(const Module *module, uint64_t size) {
     uint32_t word = abi_word_size(module);
     return (uint32_t)((size + word - 1) / word);
+}
+
+/* Leaves a register free if the value would be misaligned once the registers were saved just
+ * below the stack arguments. */
+static void align_registers(Placer *placer, const Passed *passed) {
+    uint32_t words = words_in(placer->module, abi_stack_align(placer->module, passed));
+    placer->usage.registers[INTEGER_LIST] += registers_left(placer, INTEGER_LIST) % words;
 }
 
 /* A scalar whose two words would go in what is a pair for its mode goes there as one piece. */
 static bool place_in_pair(Placer *placer, const Passed *passed) {
     const Target *target = placer->module->target;
     if (passed->is_indirect || !target_pairs_mode(target, passed->mode) ||
-        registers_left(placer, INTEGER_LIST) < 2)
+        passed->size <= abi_word_size(placer->module) || registers_left(placer, INTEGER_LIST) < 2)
         return false;
     const RegisterList *list = &placer->lists->lists[INTEGER_LIST];
     const HardReg *next = &list->registers[placer->usage.registers[INTEGER_LIST]];
@@ -162,6 +168,16 @@ static bool place_in_pair(Placer *placer, const Passed *passed) {
     add_piece(placer, take_register(placer, INTEGER_LIST, passed->mode), 0, (uint32_t)passed->size);
     placer->usage.registers[INTEGER_LIST]++;
     return true;
+}
+
+/* Gives the `count` newest pieces each other's registers, last for first. */
+static void reverse_registers(Placer *placer, uint32_t count) {
+    Piece *pieces = placer->out->pieces.items + placer->out->pieces.count - count;
+    for (uint32_t i = 0; i < count / 2; i++) {
+        HardReg reg = pieces[i].reg;
+        pieces[i].reg = pieces[count - 1 - i].reg;
+        pieces[count - 1 - i].reg = reg;
+    }
 }
 
 static void place_words(Placer *placer, const Passed *passed) {
@@ -181,6 +197,10 @@ static void place_words(Placer *placer, const Passed *passed) {
             add_piece(placer, take_register(placer, INTEGER_LIST, mode), offset, part);
         }
     }
+    if (offset > 0 && abi_convention(module)->reverses_words)
+        reverse_registers(placer, offset / word);
+    if (!fits && abi_convention(module)->overflows_for_good)
+        close_registers(placer);
     if (offset < size)
         place_on_stack(placer, passed, offset, size);
 }
@@ -250,7 +270,7 @@ static void skip_empty(Placer *placer, const Passed *passed) {
 static Passed place_argument(Placer *placer, const AbiType *type, bool is_named) {
     const Convention *convention = abi_convention(placer->module);
     Passed passed = begin_value(placer, type);
-    bool as_integer = !is_named && convention->variadic == VARIADIC_POINTER;
+    bool as_integer = !is_named && convention->variadic != VARIADIC_SAVE_AREA;
     if (type->size == 0)
         skip_empty(placer, &passed);
     else if (as_integer || !place_named_in_own_registers(placer, type, &passed))
@@ -272,6 +292,17 @@ static bool returns_in_words(const Placer *placer, const AbiType *type) {
            type->size <= (uint64_t)registers_left(placer, INTEGER_LIST) * abi_word_size(module);
 }
 
+/* Where the last word comes first in the list, the padding that follows it does too. */
+static void skip_result_padding(Placer *results, const AbiType *type) {
+    const Convention *convention = abi_convention(results->module);
+    uint32_t words = words_in(results->module, type->size), rounded = 1;
+    while (rounded < words)
+        rounded *= 2;
+    if (convention->rounds_results && convention->reverses_words &&
+        rounded <= registers_left(results, INTEGER_LIST))
+        results->usage.registers[INTEGER_LIST] += rounded - words;
+}
+
 static void place_result(AbiPlan *plan, Placer *params, const AbiType *type) {
     const Convention *convention = abi_convention(params->module);
     Placer results = {
@@ -284,6 +315,7 @@ static void place_result(AbiPlan *plan, Placer *params, const AbiType *type) {
         place_in_own_registers(&results, type, true)) {
         plan->result.count = plan->results.pieces.count;
     } else if (returns_in_words(&results, type)) {
+        skip_result_padding(&results, type);
         place_words(&results, &plan->result);
         plan->result.count = plan->results.pieces.count;
     } else {
@@ -316,6 +348,8 @@ const AbiPlan *abi_plan(Module *module, const AbiType *result, const AbiType *ar
 
     Placer placer = {.module = module, .lists = &convention->arguments, .out = &plan->params};
     placer.usage.stack = convention->reserved_stack;
+    if (is_variadic && named_count != ABI_NO_PROTOTYPE && convention->variadic == VARIADIC_STACK)
+        close_registers(&placer);
     place_result(plan, &placer, result);
     placer.is_past_floats =
         (is_variadic && named_count != ABI_NO_PROTOTYPE) || plan->result.is_indirect;

@@ -89,7 +89,7 @@ const Signature *abi_variadic_signature(Module *module, const AbiPlan *plan) {
 /* The `size` units of saved registers that lie just below the first unnamed stack argument. */
 static Value incoming_area(Builder *b, const AbiPlan *plan, uint32_t size) {
     Slot slot = {.kind = SLOT_INCOMING,
-                 .align = abi_word_size(b->fn->module),
+                 .align = abi_convention(b->fn->module)->stack_slot,
                  .size = size,
                  .offset = (int64_t)plan->usage.stack - size};
     return ir_slot(b->fn, ir_new_slot(b->fn, slot));
@@ -135,25 +135,26 @@ typedef struct {
     Passed passed;
 } Fetch;
 
-/* A narrow scalar lies at the low end of its word, which may be the high address. */
+/* A narrow scalar lies at the low end of its slot, which may be the high address. */
 static uint32_t padding_before(const Builder *b, const Passed *passed) {
-    uint32_t word = abi_word_size(b->fn->module);
-    bool is_narrow = mode_is_int(passed->mode) && passed->size < word;
-    return is_narrow && layout_of(b)->is_big_endian ? word - (uint32_t)passed->size : 0;
+    uint32_t slot = abi_convention(b->fn->module)->stack_slot;
+    bool is_narrow = mode_is_int(passed->mode) && passed->size < slot;
+    return is_narrow && layout_of(b)->is_big_endian ? slot - (uint32_t)passed->size : 0;
 }
 
 static Value fetch_from_stack(Builder *b, const Fetch *fetch) {
     const Passed *passed = &fetch->passed;
     Mode pointer = layout_of(b)->pointer_mode;
-    uint32_t word = abi_word_size(b->fn->module), align = abi_stack_align(b->fn->module, passed);
+    uint32_t slot = abi_convention(b->fn->module)->stack_slot;
+    uint32_t align = abi_stack_align(b->fn->module, passed);
     uint64_t size = passed->is_indirect ? layout_of(b)->mode_size[pointer] : passed->size;
     Value address = load_at(b, pointer, fetch->list, stack_member(b));
-    if (align > word) {
+    if (align > slot) {
         address = build_binary_int(b, OP_PLUS, address, align - 1);
         address = build_binary_int(b, OP_AND, address, -(int64_t)align);
     }
     store_at(b, fetch->list, stack_member(b),
-             build_binary_int(b, OP_PLUS, address, (int64_t)abi_round_up(size, word)));
+             build_binary_int(b, OP_PLUS, address, (int64_t)abi_round_up(size, slot)));
     if (passed->is_indirect || passed->mode || passed->align <= align)
         return build_offset(b, address, padding_before(b, passed));
     Value aligned = abi_temporary(b, size, passed->align);

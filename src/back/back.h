@@ -27,6 +27,9 @@ Frame *frame_plan(Tiler *tiler, MFunc *mf);
 /* With options.verifies, checks the result symbolically. */
 void allocate_registers(MFunc *mf, Arena *scratch);
 
+/* The same, but once more without the frame pointer if the spills turn out to need it. */
+void frame_allocate_registers(MFunc *mf, Frame *frame, Arena *scratch);
+
 /* Lays out the frame and the blocks, and leaves only real instructions. Gives the blocks' order. */
 IndexVec finish_func(Tiler *tiler, MFunc *mf, Frame *frame, Arena *scratch);
 

@@ -91,6 +91,7 @@ typedef struct MInst {
     union {
         const Asm *assembly;
         const char *text;
+        uint32_t pushed_size; /* of a call: the arguments to take off the stack after it */
     };
 } MInst;
 

@@ -71,7 +71,12 @@ static void read_aggregates(Generator *gen, const Sexp *directive) {
 
 static void read_stack_arguments(Generator *gen, const Sexp *directive) {
     Convention *convention = &gen->machine.convention;
-    convention->overflows_whole = read_choice(gen, directive, "overflow", "split", "whole");
+    static const char *const overflows[] = {"split", "whole", "rest", NULL};
+    const Sexp *overflow = sexp_find(directive, "overflow");
+    unsigned extent = overflow ? gen_keyword(gen, overflow, 1, overflows) : 0;
+    convention->overflows_whole = extent >= 1;
+    convention->overflows_for_good = extent == 2;
+    convention->stack_slot = gen_alignment(gen, directive, "stack_slot", convention->stack_slot);
     convention->aligns_named_pairs = read_choice(gen, directive, "aligned_pairs", "unnamed", "all");
     uint16_t align = gen_alignment(gen, directive, "max_argument_align", 1);
     if (align > convention->max_stack_align)
@@ -111,18 +116,21 @@ static void read_registers_kept(Generator *gen, const Sexp *directive) {
 
 static void read_variadic(Generator *gen, const Sexp *directive) {
     Convention *convention = &gen->machine.convention;
-    bool has_area = read_choice(gen, directive, "variadic", "pointer", "save_area");
-    convention->variadic = has_area ? VARIADIC_SAVE_AREA : VARIADIC_POINTER;
+    static const char *const styles[] = {"pointer", "save_area", "stack", NULL};
+    const Sexp *clause = sexp_find(directive, "variadic");
+    if (clause)
+        convention->variadic = (VariadicStyle)gen_keyword(gen, clause, 1, styles);
+    bool has_area = convention->variadic == VARIADIC_SAVE_AREA;
     convention->count_register = read_register(gen, sexp_find(directive, "variadic_count"));
     if (has_area && !convention->overflows_whole)
         diag_error(gen->context, directive->loc, "(variadic save_area) needs (overflow whole)");
     bool has_registers = convention->arguments.lists[INTEGER_LIST].count > 0;
     bool is_contiguous = gen->machine.link_register != NO_REG && !convention->overflows_whole &&
                          convention->aggregates != PASS_ON_STACK;
-    if (!has_area && has_registers && !is_contiguous)
+    if (convention->variadic == VARIADIC_POINTER && has_registers && !is_contiguous)
         diag_error(gen->context, directive->loc,
                    "saved argument registers would not run on into the stack arguments: "
-                   "this convention needs (variadic save_area)");
+                   "this convention needs (variadic save_area) or (variadic stack)");
 }
 
 static void declare_va_list(Generator *gen) {
@@ -154,6 +162,10 @@ static void read_convention(Generator *gen, const Sexp *directive) {
                                           "classify",
                                           "result_address",
                                           "overflow",
+                                          "word_order",
+                                          "result_words",
+                                          "stack_slot",
+                                          "saved_arguments",
                                           "aligned_pairs",
                                           "max_argument_align",
                                           "max_aggregate_align",
@@ -172,6 +184,9 @@ static void read_convention(Generator *gen, const Sexp *directive) {
     read_lists(gen, sexp_find(directive, "results"), &convention->results);
     read_result_address(gen, sexp_find(directive, "result_address"));
     convention->floats_must_lead = read_choice(gen, directive, "float_arguments", "any", "leading");
+    convention->reverses_words = read_choice(gen, directive, "word_order", "listed", "reversed");
+    convention->rounds_results =
+        read_choice(gen, directive, "result_words", "exact", "power_of_two");
     convention->entry_register = read_register(gen, sexp_find(directive, "entry_address"));
     read_aggregates(gen, directive);
     read_stack_arguments(gen, directive);
@@ -183,6 +198,7 @@ static void read_convention(Generator *gen, const Sexp *directive) {
 void gen_read_abi(Generator *gen) {
     const DataLayout *layout = &gen->machine.layout;
     gen->machine.convention = (Convention){.extension = layout->word_mode,
+                                           .stack_slot = layout->mode_size[layout->word_mode],
                                            .max_stack_align = layout->mode_size[layout->word_mode],
                                            .count_register = NO_REG,
                                            .entry_register = NO_REG};

@@ -4,6 +4,7 @@
 typedef struct {
     Generator *gen;
     const Sexp *abi, *frame;
+    RegSet kept; /* the callee-saved registers that may not carry values */
 } Convening;
 
 static const char *register_name(const Generator *gen, HardReg reg) {
@@ -11,7 +12,8 @@ static const char *register_name(const Generator *gen, HardReg reg) {
 }
 
 /* Why the register can't carry a value between functions, or null. */
-static const char *other_duty(const Generator *gen, HardReg reg) {
+static const char *other_duty(const Convening *c, HardReg reg) {
+    const Generator *gen = c->gen;
     const Machine *machine = &gen->machine;
     if (gen->registers.items[reg].is_constant)
         return "is a constant";
@@ -21,7 +23,7 @@ static const char *other_duty(const Generator *gen, HardReg reg) {
         return "is the frame pointer";
     if (reg == machine->link_register)
         return "holds the return address";
-    return regset_has(machine->callee_saved, reg) ? "is callee-saved" : NULL;
+    return regset_has(c->kept, reg) ? "is callee-saved" : NULL;
 }
 
 static void check_lists(const Convening *c, const char *head, const RegisterLists *lists) {
@@ -29,7 +31,7 @@ static void check_lists(const Convening *c, const char *head, const RegisterList
     for (const RegisterList *list = lists->lists; list != lists->lists + lists->count; list++) {
         for (unsigned i = 0; i < list->count; i++) {
             HardReg reg = list->registers[i];
-            const char *duty = regset_has(seen, reg) ? "is listed twice" : other_duty(c->gen, reg);
+            const char *duty = regset_has(seen, reg) ? "is listed twice" : other_duty(c, reg);
             regset_add(&seen, reg);
             if (!duty)
                 continue;
@@ -65,12 +67,15 @@ static void check_pointer(const Convening *c, const Sexp *directive, const char 
 void gen_check_convention(Generator *gen) {
     const Machine *machine = &gen->machine;
     Convening c = {gen, gen_find_directive(gen, "define_abi"),
-                   gen_find_directive(gen, "define_frame")};
+                   gen_find_directive(gen, "define_frame"), machine->callee_saved};
     if (!c.abi || !c.frame)
         return;
     check_pointer(&c, c.frame, "stack_pointer", machine->stack_pointer);
     check_pointer(&c, c.frame, "frame_pointer", machine->frame_pointer);
     check_pointer(&c, c.abi, "return_address", machine->link_register);
-    check_lists(&c, "arguments", &machine->convention.arguments);
     check_lists(&c, "results", &machine->convention.results);
+    const Sexp *saved = sexp_find(c.abi, "saved_arguments");
+    if (saved && gen_keyword(gen, saved, 1, (const char *const[]){"refused", "allowed", NULL}) == 1)
+        c.kept = (RegSet){0};
+    check_lists(&c, "arguments", &machine->convention.arguments);
 }

@@ -12,8 +12,8 @@ static HardReg read_pointer(Generator *gen, const Sexp *directive, const char *h
 }
 
 void gen_read_frame(Generator *gen) {
-    static const char *const clauses[] = {"stack_pointer", "frame_pointer", "grows",
-                                          "align",         "red_zone",      NULL};
+    static const char *const clauses[] = {"stack_pointer", "frame_pointer", "grows", "align",
+                                          "red_zone",      "top_offset",    NULL};
     static const char *const directions[] = {"down", NULL};
     Machine *machine = &gen->machine;
     FrameRules *rules = &machine->frame;
@@ -26,6 +26,11 @@ void gen_read_frame(Generator *gen) {
     machine->frame_pointer = read_pointer(gen, directive, "frame_pointer");
     if (machine->stack_pointer != NO_REG && machine->stack_pointer == machine->frame_pointer)
         diag_error(gen->context, directive->loc, "the frame pointer cannot be the stack pointer");
+    if (machine->stack_pointer != NO_REG && machine->frame_pointer != NO_REG)
+        rules->is_pointer_apart = gen->registers.items[machine->stack_pointer].bank !=
+                                  gen->registers.items[machine->frame_pointer].bank;
+    if (sexp_find(directive, "top_offset"))
+        rules->top_offset = (uint8_t)gen_integer(gen, sexp_find(directive, "top_offset"), 1, 0, 16);
     if (sexp_find(directive, "grows"))
         gen_keyword(gen, sexp_find(directive, "grows"), 1, directions);
     if (sexp_find(directive, "red_zone"))

@@ -199,7 +199,7 @@ void gen_read_machine(Generator *gen) {
         "extra_types", "char",      "size_t",       "wchar_t",
         "align",       "max_align", "object_align", "misaligned",
         "triple",      "predefine", "prelude",      "division_by_zero",
-        NULL,
+        "bit_fields",  NULL,
     };
     const Sexp *directive = gen_find_directive(gen, "define_machine");
     Machine *machine = &gen->machine;
@@ -212,6 +212,8 @@ void gen_read_machine(Generator *gen) {
     machine->layout.is_big_endian = read_choice(gen, directive, "endian", "little", "big");
     machine->layout.char_is_signed = !read_choice(gen, directive, "char", "signed", "unsigned");
     machine->layout.allows_misaligned = read_choice(gen, directive, "misaligned", "slow", "fast");
+    machine->layout.packs_bit_fields =
+        read_choice(gen, directive, "bit_fields", "aligned", "packed");
     machine->traps_division = read_choice(gen, directive, "division_by_zero", "quiet", "trap");
     read_types(gen, directive);
     read_typedefs(gen, directive);

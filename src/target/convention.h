@@ -6,7 +6,8 @@
 
 enum { MAX_REGISTER_LISTS = 4, MAX_LISTED_REGISTERS = 32, INTEGER_LIST = 0 };
 
-/* Registers of one bank, in the order in which values take them. */
+/* Registers of one bank, in the order in which values take them. Where a word takes several, the
+ * list has the first of each word. */
 typedef struct {
     uint8_t bank, count;
     HardReg registers[MAX_LISTED_REGISTERS];
@@ -31,6 +32,8 @@ typedef enum __attribute__((packed)) {
     /* They go as named ones do. The callee saves every list in one area, and a va_list has an
      * offset into it for each list, then a pointer to the stack arguments and one to the area. */
     VARIADIC_SAVE_AREA,
+    /* Every argument of such a function goes on the stack, and a va_list is a pointer. */
+    VARIADIC_STACK,
 } VariadicStyle;
 
 typedef struct {
@@ -44,11 +47,15 @@ typedef struct {
     /* A value for which too few of its own registers are left goes on the stack whole. Otherwise
      * it goes in integer registers as far as they last. */
     bool overflows_whole;
+    bool overflows_for_good; /* and all later values follow it there */
+    bool reverses_words;     /* a value's last word takes the first of its registers in the list */
+    bool rounds_results;     /* a result takes a power of two of words */
     /* Only the floats that open a fixed list of arguments go in floating registers, and they use
      * up the integer registers that they would have taken. */
     bool floats_must_lead;
     bool aligns_named_pairs; /* as it does the unnamed ones of VARIADIC_POINTER */
     Mode extension;          /* narrower integers are extended to this */
+    uint16_t stack_slot;     /* a stack argument takes a multiple of this */
     uint16_t max_stack_align, max_aggregate_align;
     uint16_t reserved_stack; /* what the caller leaves free before the first stack argument */
     VariadicStyle variadic;

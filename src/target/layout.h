@@ -24,6 +24,7 @@ typedef struct {
     bool char_is_signed, wchar_is_signed;
     bool has_int128, has_float128;
     bool allows_misaligned; /* a misaligned access works, and is not slow */
+    bool packs_bit_fields;  /* one takes the next free bits, whatever boundary it crosses */
     Mode word_mode, pointer_mode;
     Mode scalar_mode[SCALAR_COUNT];
     uint8_t size_type, wchar_type; /* each a Scalar; ptrdiff_t is the signed size_type */

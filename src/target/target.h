@@ -96,6 +96,12 @@ static inline bool target_pairs_mode(const Target *target, Mode mode) {
            !regset_is_empty(target->banks[bank].registers);
 }
 
+/* The register whose class the addresses of slots must suit. */
+static inline HardReg target_frame_base(const Target *target) {
+    const Machine *machine = target->machine;
+    return machine->frame.is_pointer_apart ? machine->frame_pointer : machine->stack_pointer;
+}
+
 /* Whether, under the options in force, some pattern has this root. */
 static inline bool target_has_rule(const Target *target, Op op, Mode mode) {
     RuleRange range = target->machine->grammar.by_root[op][mode];

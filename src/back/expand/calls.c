@@ -86,15 +86,19 @@ static Value align_within(Expander *e, SlotId id) {
     return emit_int(e, OP_AND, emit_offset(e, room, slack), -align);
 }
 
-/* A prologue can round the stack pointer down only if the machine has `and`. */
+static bool can_align_stack_pointer(Expander *e) {
+    return !e->target->machine->frame.is_pointer_apart &&
+           covers(e, OP_AND, e->layout->pointer_mode);
+}
+
+/* For a machine whose prologue cannot round the stack pointer down. */
 void align_locals_by_hand(Expander *e) {
     Func *fn = e->fn;
     Value *aligned = NULL;
     SlotId count = fn->slots.count;
     for (SlotId id = 0; id < count; id++) {
         const Slot *slot = &fn->slots.items[id];
-        if (slot->kind != SLOT_LOCAL || slot->align <= stack_align(e) ||
-            covers(e, OP_AND, e->layout->pointer_mode))
+        if (slot->kind != SLOT_LOCAL || slot->align <= stack_align(e) || can_align_stack_pointer(e))
             continue;
         aligned = aligned ? aligned : ARENA_ARRAY(e->scratch, Value, count);
         e->b = after_parameters(e);
@@ -131,15 +135,18 @@ static void store_argument(Expander *e, Value area, const Piece *piece, Value ar
         build_store(&e->b, address, argument, stack_access(e, piece->offset));
 }
 
-static void store_stack_arguments(Expander *e, Value call) {
+static void pass_stack_arguments(Expander *e, Value call) {
     const Signature *whole = ir_inst(e->fn, call)->signature;
-    Value area = outgoing_area(e, whole->stack_size);
+    bool pushes = e->target->machine->frame.is_pointer_apart;
+    if (pushes)
+        push_stack_arguments(e, call);
+    Value area = pushes ? 0 : outgoing_area(e, whole->stack_size);
     uint32_t kept = 1;
     for (uint32_t i = 0; i < whole->param_count; i++) {
         Value argument = ir_arg(e->fn, call, 1 + i);
         if (whole->params[i].kind == PIECE_REGISTER)
             set_operand(e, call, kept++, argument);
-        else
+        else if (!pushes)
             store_argument(e, area, &whole->params[i], argument);
     }
     ir_shorten_args(e->fn, call, kept);
@@ -177,8 +184,8 @@ static bool jumps_to_symbols(const Target *target) {
     return false;
 }
 
-/* The epilogue comes first, so the address must wait in a register that neither it restores nor an
- * argument takes. */
+/* The epilogue comes first, so no argument may be in a register that it restores, and the address
+ * must wait in one that neither it restores nor an argument takes. */
 static bool can_jump_to(Expander *e, Value callee, const Signature *signature) {
     const Machine *machine = e->target->machine;
     RegSet spare = e->target->banks[machine->bank_of_mode[e->layout->pointer_mode]].registers;
@@ -187,8 +194,11 @@ static bool can_jump_to(Expander *e, Value callee, const Signature *signature) {
     if (machine->link_register != NO_REG)
         regset_remove(&spare, machine->link_register);
     for (const Piece *piece = signature->params; piece < signature->params + signature->param_count;
-         piece++)
+         piece++) {
+        if (regset_has(machine->callee_saved, piece->reg))
+            return false;
         spare = regset_minus(spare, hard_registers_of(e->target, piece->reg, piece->mode));
+    }
     return covers(e, OP_TAIL_CALL, MODE_VOID) &&
            (!regset_is_empty(spare) ||
             (ir_op(e->fn, callee) == OP_SYMBOL && jumps_to_symbols(e->target)));
@@ -203,7 +213,7 @@ Value expand_call(Expander *e, const Operation *o) {
         (uses_stack || e->fn->signature->popped || !can_jump_to(e, o->x, signature)))
         return call_and_return(e, o->value);
     if (uses_stack)
-        store_stack_arguments(e, o->value);
+        pass_stack_arguments(e, o->value);
     return SETTLED;
 }
 
@@ -281,5 +291,6 @@ Value expand_alloca(Expander *e, const Operation *o) {
     int64_t outgoing = e->has_outgoing ? (int64_t)e->fn->slots.items[e->outgoing].size : 0;
     Value size = emit_int(e, OP_AND, emit_int(e, OP_PLUS, o->x, align - 1), -align);
     Value top = e->options->probes_stack ? grow_stack_with_probes(e, size) : grow_stack(e, size);
-    return emit_offset(e, top, (outgoing + align - 1) & -align);
+    return emit_offset(e, top,
+                       ((outgoing + align - 1) & -align) + e->target->machine->frame.top_offset);
 }

@@ -166,6 +166,7 @@ static Value dispatch(Expander *e, const Operation *o) {
     case OP_HOST_CALL: return expand_host_operation(e, o);
     case OP_PARAM:
     case OP_PROJECT: return has_bank(e, o->mode) ? SETTLED : DECLINED;
+    case OP_PUSH:
     case OP_MISALIGNED_STORE:
     case OP_JUMP:
     case OP_RETURN:

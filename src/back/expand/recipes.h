@@ -66,6 +66,8 @@ void copy_inline(Expander *e, Value to, Value from, uint64_t size, uint32_t alig
 
 /* calls.c */
 Recipe expand_call, expand_frame_operation, expand_host_operation, expand_alloca;
+/* Leaves the call as it is. */
+void push_stack_arguments(Expander *e, Value call);
 Builder after_parameters(Expander *e);
 void load_stack_parameters(Expander *e);
 void align_locals_by_hand(Expander *e);

@@ -12,6 +12,7 @@
 #define BACK_FINISH_FINISH_H
 
 #include "back/back.h"
+#include "back/fragment/view.h"
 
 enum { MAX_SCRATCH = 4 };
 
@@ -82,10 +83,22 @@ MInst *clone_inst(MFunc *mf, const MInst *inst);
 void append_insts(MFunc *mf, MInstVec *out, MInstVec insts);
 
 /* frame.c */
-/* Whether one instruction reaches the word at that offset from the stack pointer. */
+/* Whether one instruction reaches the word at that offset from the base of the slots. */
 bool frame_reaches(Tiler *tiler, MFunc *mf, int64_t offset);
 /* Rounds the stack pointer down. */
 Rtx *stack_alignment_tree(const MFunc *mf, uint32_t align);
+
+/* apart.c: for a stack pointer in a bank apart. */
+/* Adds to a register in place. */
+bool try_add(Finisher *f, MInstVec *out, HardReg reg, int64_t amount);
+void emit_pointer_copy(Finisher *f, MInstVec *out, HardReg to, HardReg from);
+/* What lies between the saved registers and the frame pointer, which making it sets. Dropping it
+ * tells whether it reset the stack pointer from there, and so dropped what else was pushed. */
+void apart_make_locals(Finisher *f, MInstVec *out);
+bool apart_drop_locals(Finisher *f, MInstVec *out);
+/* After the call at `index`. `pushed` counts what earlier calls of the block left on the stack. */
+void apart_release_arguments(Finisher *f, MInstVec *out, const MBlock *block, uint32_t index,
+                             int64_t *pushed);
 
 /* slots.c: fills in what a Frame decides after allocation. */
 void lay_out_frame(Finisher *f);
@@ -149,6 +162,11 @@ static inline bool block_ends_in(const MBlock *block, unsigned flags) {
 
 static inline bool optimizes_for_speed(const Finisher *f) {
     return f->options->level >= 2 && !f->options->for_size;
+}
+
+static inline RegSet frame_pointer_registers(const Target *target) {
+    return hard_registers_of(target, target->machine->frame_pointer,
+                             target->machine->layout.pointer_mode);
 }
 
 static inline int64_t round_up(int64_t size, uint32_t align) {

@@ -7,7 +7,7 @@ enum { SPARE_WORDS = 8 };
 /* What a function's instructions ask of the frame. */
 typedef struct {
     RegSet named; /* the registers that they name or that asm statements destroy */
-    bool names_frame_pointer, reads_link;
+    bool names_frame_pointer, reads_link, has_slots;
     uint32_t most_addresses; /* of the frame, in one of them */
 } Demands;
 
@@ -15,6 +15,7 @@ static void note_demands(Demands *demands, const MInst *inst, const Machine *mac
     uint32_t addresses = 0;
     FOR_EACH_OPERAND (operand, inst) {
         addresses += operand->kind == MO_FRAME;
+        demands->has_slots |= operand->kind == MO_FRAME || operand->kind == MO_SPILLED;
         if (operand->kind != MO_REG || operand->reg == NO_REG)
             continue;
         regset_add(&demands->named, operand->reg);
@@ -67,7 +68,7 @@ bool frame_reaches(Tiler *tiler, MFunc *mf, int64_t offset) {
     Mode pointer = machine->layout.pointer_mode;
     Rtx *store = rtx_binary(
         mf->arena, OP_STORE, pointer,
-        address_tree(mf, (FrameAddress){machine->stack_pointer, offset}),
+        address_tree(mf, (FrameAddress){target_frame_base(mf->target), offset}),
         rtx_hard_reg(mf->arena, pointer, mf->has_transit ? mf->transit : machine->frame_pointer));
     MInstVec insts = {0};
     return tile_hard(tiler, mf, store, NO_REG, &insts) && insts.count == 1;
@@ -177,6 +178,21 @@ static RegSet general_registers(const Target *target) {
     return regset_minus(all, machine->reserved);
 }
 
+static void take_frame_pointer(MFunc *mf, Frame *frame) {
+    frame->has_frame_pointer = true;
+    mf->allocatable = regset_minus(mf->allocatable, frame_pointer_registers(mf->target));
+}
+
+static void plan_apart(MFunc *mf, Frame *frame) {
+    frame->local_base = mf->target->machine->frame_pointer;
+    if (mf->source->flags & FUNC_SWITCHES_CONTEXT) {
+        frame->has_frame_pointer = false;
+        mf->allocatable = regset_minus(mf->allocatable, mf->target->machine->callee_saved);
+    } else if (frame->has_frame_pointer || find_demands(mf).has_slots) {
+        take_frame_pointer(mf, frame);
+    }
+}
+
 Frame *frame_plan(Tiler *tiler, MFunc *mf) {
     const Machine *machine = mf->target->machine;
     const Func *fn = mf->source;
@@ -196,8 +212,12 @@ Frame *frame_plan(Tiler *tiler, MFunc *mf) {
         (fn->flags & FUNC_USES_FRAME && find_demands(mf).names_frame_pointer);
 
     mf->allocatable = regset_minus(general_registers(mf->target), fn->module->global_registers);
+    if (machine->frame.is_pointer_apart) {
+        plan_apart(mf, frame);
+        return frame;
+    }
     if (frame->has_frame_pointer)
-        regset_remove(&mf->allocatable, machine->frame_pointer);
+        take_frame_pointer(mf, frame);
     reserve_transit(tiler, mf);
     if (fn->flags & FUNC_SWITCHES_CONTEXT) {
         frame->has_frame_pointer = false;
@@ -210,4 +230,41 @@ Frame *frame_plan(Tiler *tiler, MFunc *mf) {
         (has_alloca && !frame_reaches(tiler, mf, -bound)))
         reserve_scratch(mf, frame);
     return frame;
+}
+
+static MFunc copy_of(MFunc *mf) {
+    MFunc copy = *mf;
+    copy.blocks.items = arena_copy(mf->arena, mf->blocks.items, mf->blocks.count * sizeof(MBlock));
+    copy.blocks.capacity = copy.blocks.count;
+    copy.vregs.items = arena_copy(mf->arena, mf->vregs.items, mf->vregs.count * sizeof(VRegInfo));
+    copy.vregs.capacity = copy.vregs.count;
+    VEC_FOR_EACH (block, &copy.blocks) {
+        MInstVec originals = block->insts;
+        block->insts = (MInstVec){0};
+        VEC_FOR_EACH (inst, &originals) {
+            VEC_PUSH(mf->arena, &block->insts, clone_inst(mf, *inst));
+            VEC_LAST(&block->insts)->access = (*inst)->access;
+        }
+    }
+    return copy;
+}
+
+void frame_allocate_registers(MFunc *mf, Frame *frame, Arena *scratch) {
+    if (!mf->target->machine->frame.is_pointer_apart || frame->has_frame_pointer ||
+        mf->source->flags & FUNC_SWITCHES_CONTEXT) {
+        allocate_registers(mf, scratch);
+        return;
+    }
+    MFunc unallocated = copy_of(mf);
+    uint32_t slot_count = mf->source->slots.count;
+    allocate_registers(mf, scratch);
+    if (!find_demands(mf).has_slots)
+        return;
+    if (!regset_is_empty(regset_and(mf->written, frame_pointer_registers(mf->target)))) {
+        *mf = unallocated;
+        mf->source->slots.count = slot_count;
+        take_frame_pointer(mf, frame);
+        allocate_registers(mf, scratch);
+    }
+    frame->has_frame_pointer = true;
 }

@@ -1,18 +1,65 @@
-/* lower.c: making copies, spilled operands and addresses of slots real. */
+/* lower.c: making copies, spilled operands and addresses of slots real.
+ *
+ * A slot that is out of reach is addressed from a scratch register. Where the stack pointer is
+ * apart there is none, and the frame pointer itself moves. It stays there for the accesses that
+ * follow, and is back before anything else can see it. */
 #include "back/finish/finish.h"
+
+/* A frame pointer that moves up goes this much further, for the neighbours of the slot. */
+enum { HEADROOM = 16 };
 
 typedef struct {
     Finisher *f;
     MInstVec out;
     uint32_t scratch_used; /* by the instruction in hand */
+    int64_t shift;         /* how far the frame pointer is from its place */
+    int64_t pushed;        /* the arguments of past calls that are still on the stack */
 } Lowering;
+
+static void shift_frame_pointer(Lowering *l, int64_t shift) {
+    HardReg pointer = l->f->machine->frame_pointer;
+    if (shift != l->shift)
+        emit_address(l->f, &l->out, pointer, (FrameAddress){pointer, shift - l->shift});
+    l->shift = shift;
+}
+
+/* Gives an offset in the frame as one from `low` to `high` from the frame pointer. */
+static int64_t shift_within(Lowering *l, int64_t offset, int64_t low, int64_t high) {
+    if (offset - l->shift < low || offset - l->shift > high) {
+        int64_t headroom = high - low > 2 * HEADROOM ? HEADROOM : 0;
+        shift_frame_pointer(l, offset >= low && offset <= high ? 0 : offset - high + headroom);
+    }
+    return offset - l->shift;
+}
+
+static bool moves_frame_pointer(const Lowering *l) {
+    return l->f->machine->frame.is_pointer_apart;
+}
 
 static FrameAddress bring_near(Lowering *l, FrameAddress address) {
     return emit_far_address(l->f, &l->out, l->scratch_used++, address);
 }
 
-static FrameAddress spill_address(const Finisher *f, const MOperand *operand) {
-    return f->frame->slots[operand->value];
+static FrameAddress spill_address(Lowering *l, const MOperand *operand) {
+    const Machine *machine = l->f->machine;
+    FrameAddress address = l->f->frame->slots[operand->value];
+    int64_t last = machine->most_offset - machine->layout.mode_size[operand->mode] + 1;
+    if (moves_frame_pointer(l))
+        address.offset = shift_within(l, address.offset, 0, last > 0 ? last : 0);
+    return address;
+}
+
+/* Sums in the register if that can add, and else in the frame pointer. */
+static void lower_address(Lowering *l, HardReg reg, FrameAddress address) {
+    if (!moves_frame_pointer(l)) {
+        emit_address(l->f, &l->out, reg, address);
+        return;
+    }
+    MInstVec sum = {0};
+    if (!try_add(l->f, &sum, reg, address.offset - l->shift))
+        shift_frame_pointer(l, address.offset);
+    emit_pointer_copy(l->f, &l->out, reg, address.base);
+    append_insts(l->f->mf, &l->out, sum);
 }
 
 /* A narrow copy is never cheaper than a full one, and may wait for the rest of its destination. */
@@ -29,7 +76,7 @@ static Rtx *memory_copy(const MFunc *mf, Mode mode, FrameAddress to, FrameAddres
 
 static void copy_between_slots(Lowering *l, const MOperand *to, const MOperand *from) {
     Finisher *f = l->f;
-    FrameAddress destination = spill_address(f, to), source = spill_address(f, from);
+    FrameAddress destination = spill_address(l, to), source = spill_address(l, from);
     if (to->value == from->value ||
         tile_hard(f->tiler, f->mf, memory_copy(f->mf, to->mode, destination, source), NO_REG,
                   &l->out))
@@ -46,10 +93,10 @@ static void lower_copy(Lowering *l, const MOperand *to, const MOperand *from) {
     } else if (to->kind == MO_SPILLED && from->kind == MO_SPILLED) {
         copy_between_slots(l, to, from);
     } else if (to->kind == MO_SPILLED) {
-        FrameAddress slot = spill_address(f, to);
+        FrameAddress slot = spill_address(l, to);
         emit_move(f, &l->out, (Move){MOVE_STORE, to->mode, from->reg, slot.base, slot.offset});
     } else if (from->kind == MO_SPILLED) {
-        FrameAddress slot = spill_address(f, from);
+        FrameAddress slot = spill_address(l, from);
         emit_move(f, &l->out, (Move){MOVE_LOAD, from->mode, to->reg, slot.base, slot.offset});
     } else if (to->reg != from->reg) {
         emit_move(f, &l->out,
@@ -62,7 +109,7 @@ static void lower_spilled(Lowering *l, MInst *inst, uint32_t index) {
     MOperand spilled = inst->operands[index];
     if (spilled.tied != NO_OPERAND && !(spilled.role & ROLE_DEF))
         return; /* it goes with the definition */
-    FrameAddress address = spill_address(f, &spilled);
+    FrameAddress address = spill_address(l, &spilled);
     if (!tile_spilled_operand(f->tiler, f->mf, inst, index, address_tree(f->mf, address)) &&
         !tile_spilled_operand(f->tiler, f->mf, inst, index,
                               address_tree(f->mf, bring_near(l, address))))
@@ -101,7 +148,9 @@ static void lower_frame_address(Lowering *l, MOperand *base, MOperand *offset) {
     FrameAddress address = l->f->frame->slots[base->id];
     address.offset += offset->value;
     const OperandType *type = &l->f->mf->target->operand_types[offset->type];
-    if (!operand_type_fits(type, address.offset)) {
+    if (moves_frame_pointer(l)) {
+        address.offset = shift_within(l, address.offset, type->low, type->high);
+    } else if (!operand_type_fits(type, address.offset)) {
         int64_t low = low_part(type, address.offset);
         address.offset -= low;
         address = (FrameAddress){bring_near(l, address).base, low};
@@ -114,8 +163,11 @@ static void lower_frame_address(Lowering *l, MOperand *base, MOperand *offset) {
  * frame that may be large the register always takes the slot's whole distance. */
 static void lower_half_address(Lowering *l, MOperand *half) {
     FrameAddress address = l->f->frame->slots[half->id];
-    bool may_be_far = l->f->frame->scratch_count > 0;
-    if (half->kind == MO_FRAME)
+    bool may_be_far = l->f->frame->scratch_count > 0 || moves_frame_pointer(l);
+    if (half->kind == MO_FRAME && moves_frame_pointer(l)) {
+        shift_frame_pointer(l, address.offset);
+        make_register(half, address.base);
+    } else if (half->kind == MO_FRAME)
         make_register(half, may_be_far ? bring_near(l, address).base : address.base);
     else
         make_integer(half, half->value + (may_be_far ? 0 : address.offset));
@@ -135,13 +187,21 @@ static void lower_slot_addresses(Lowering *l, MInst *inst) {
                 lower_half_address(l, operand);
 }
 
+static bool sees_frame_pointer(const Lowering *l, const MInst *inst) {
+    return inst->kind == MI_ASM || inst->flags & (MIF_CALL | MIF_ENDS) ||
+           regset_has(hard_registers_in(l->f->mf->target, inst, ROLE_USE),
+                      l->f->machine->frame_pointer);
+}
+
 static void lower_inst(Lowering *l, MInst *inst) {
     if (inst->kind == MI_ENTRY || inst->kind == MI_UNDEF)
         return;
+    if (l->shift && sees_frame_pointer(l, inst))
+        shift_frame_pointer(l, 0);
     if (inst->kind == MI_COPY && inst->operand_count == 3) {
         FrameAddress address = l->f->frame->slots[inst->operands[2].id];
         address.offset += inst->operands[2].value;
-        emit_address(l->f, &l->out, inst->operands[0].reg, address);
+        lower_address(l, inst->operands[0].reg, address);
         return;
     }
     l->scratch_used = 0;
@@ -166,8 +226,13 @@ void lower_blocks(Finisher *f) {
     Lowering l = {.f = f};
     VEC_FOR_EACH (block, &f->mf->blocks) {
         l.out.count = 0;
-        VEC_FOR_EACH (inst, &block->insts)
-            lower_inst(&l, *inst);
+        l.pushed = 0;
+        for (uint32_t i = 0; i < block->insts.count; i++) {
+            lower_inst(&l, block->insts.items[i]);
+            if (block->insts.items[i]->flags & MIF_CALL)
+                apart_release_arguments(f, &l.out, block, i, &l.pushed);
+        }
+        shift_frame_pointer(&l, 0);
         block->insts.count = 0;
         append_insts(f->mf, &block->insts, l.out);
     }

@@ -38,7 +38,8 @@ static void note_depth(Sequence *s, int64_t depth) {
 }
 
 static void note_saved(Sequence *s, const SavedRegister *saved) {
-    note(s, ".cfi_offset", 2, (int64_t[]){dwarf_number(s, saved->reg), -saved->depth});
+    note(s, ".cfi_offset", 2,
+         (int64_t[]){dwarf_number(s, saved->reg), s->f->machine->frame.top_offset - saved->depth});
 }
 
 static void note_restored(Sequence *s, const SavedRegister *saved) {
@@ -66,8 +67,10 @@ static void move_stack_pointer(Sequence *s, int64_t depth) {
     step_stack_pointer(s, depth);
 }
 
+/* Whether it is set as soon as it is saved. */
 static bool is_frame_pointer(const Sequence *s, const SavedRegister *saved) {
-    return s->f->frame->has_frame_pointer && saved->reg == s->f->machine->frame_pointer;
+    return s->f->frame->has_frame_pointer && saved->reg == s->f->machine->frame_pointer &&
+           !s->f->machine->frame.is_pointer_apart;
 }
 
 static void set_frame_pointer(Sequence *s) {
@@ -80,7 +83,7 @@ static void set_frame_pointer(Sequence *s) {
 
 static Move slot_move(const Sequence *s, MoveKind kind, const SavedRegister *saved) {
     return (Move){kind, saved->mode, saved->reg, s->f->machine->stack_pointer,
-                  s->depth - saved->depth};
+                  s->depth - saved->depth + s->f->machine->frame.top_offset};
 }
 
 static void save_register(Sequence *s, uint32_t index) {
@@ -133,6 +136,11 @@ static MInstVec build_prologue(Finisher *f) {
     Sequence s = {.f = f, .depth = f->machine->frame.return_address_size};
     for (uint32_t i = 0; i < frame->saved.count; i++)
         save_register(&s, i);
+    if (f->machine->frame.is_pointer_apart && frame->has_frame_pointer) {
+        apart_make_locals(f, &s.out);
+        note_top(&s, f->machine->frame_pointer, frame->depth);
+        return s.out;
+    }
     move_stack_pointer(&s, frame->depth);
     if (frame->align > f->machine->frame.stack_align)
         align_stack_pointer(&s);
@@ -145,7 +153,11 @@ static MInstVec build_epilogue(Finisher *f, MInst *leave) {
     const Machine *machine = f->machine;
     Sequence s = {.f = f, .depth = frame->depth, .from_frame_pointer = frame->has_frame_pointer};
     note(&s, remember_state, 0, NULL);
-    if (frame->moves_stack_pointer) {
+    if (machine->frame.is_pointer_apart && frame->has_frame_pointer) {
+        apart_drop_locals(f, &s.out);
+        s.depth = frame->push_end;
+        note_top(&s, machine->stack_pointer, s.depth);
+    } else if (frame->moves_stack_pointer) {
         s.depth = frame->save_depth;
         emit_address(f, &s.out, machine->stack_pointer,
                      (FrameAddress){machine->frame_pointer, frame->frame_pointer_depth - s.depth});

@@ -6,6 +6,7 @@
  *
  * What stands in the way most is the copying of parameters to saved registers. Those copies are
  * put off until after the prologue, and their uses meanwhile read the originals. */
+#include "back/effects.h"
 #include "back/finish/finish.h"
 
 enum { MAX_DELAYED = 16, MAX_EXIT_BLOCKS = 6, MAX_EXIT_INSTS = 20 };
@@ -83,6 +84,11 @@ static bool overwrites_own_use(const MInst *original, const MInst *inst) {
     return false;
 }
 
+static bool pushes(const Finisher *f, const MInst *inst) {
+    return f->machine->frame.is_pointer_apart && !(inst->flags & MIF_RETURN) &&
+           regset_has(effects_of(f->mf, inst).writes, f->machine->stack_pointer);
+}
+
 /* Appends the instruction as it runs without a frame, or delays it. False if it needs one. */
 static bool rewrite_inst(Finisher *f, Delayed *delayed, const MInst *original, MInstVec *out) {
     if (original->kind == MI_ENTRY || original->kind == MI_UNDEF)
@@ -90,7 +96,8 @@ static bool rewrite_inst(Finisher *f, Delayed *delayed, const MInst *original, M
     bool leaves = original->flags & MIF_RETURN;
     bool links =
         original->kind == MI_FORM && f->mf->target->forms[original->form].flags & FORM_LINKS;
-    if (original->kind == MI_ASM || ((original->flags & MIF_CALL || links) && !leaves))
+    if (original->kind == MI_ASM || pushes(f, original) ||
+        ((original->flags & MIF_CALL || links) && !leaves))
         return false;
     MInst *inst = clone_inst(f->mf, original);
     if (!redirect_uses(f, delayed, inst) || overwrites_own_use(original, inst))

@@ -16,14 +16,15 @@ static RegSet registers_to_save(const Finisher *f) {
     if (f->mf->source->flags & FUNC_SWITCHES_CONTEXT)
         return (RegSet){0};
     RegSet written = f->mf->written;
-    regset_add(&written, frame->local_base);
+    if (frame->local_base != machine->frame_pointer)
+        regset_add(&written, frame->local_base);
     for (uint32_t i = 0; i < frame->scratch_count; i++)
         regset_add(&written, frame->scratch[i]);
     RegSet saved = regset_minus(regset_and(written, machine->callee_saved),
                                 f->mf->source->module->global_registers);
     regset_remove(&saved, machine->stack_pointer);
     if (frame->has_frame_pointer)
-        regset_add(&saved, machine->frame_pointer);
+        saved = regset_or(saved, frame_pointer_registers(f->mf->target));
     HardReg link = machine->link_register;
     if (link != NO_REG &&
         (f->mf->has_calls || regset_has(written, link) || frame->has_frame_pointer))
@@ -34,7 +35,8 @@ static RegSet registers_to_save(const Finisher *f) {
 /* The link register and the frame pointer come first, where a walk of the frames expects them. */
 static uint32_t list_saved(const Finisher *f, HardReg *list) {
     RegSet rest = f->frame->saved_set;
-    HardReg firsts[] = {f->machine->link_register, f->machine->frame_pointer};
+    HardReg firsts[] = {f->machine->link_register,
+                        f->machine->frame.is_pointer_apart ? NO_REG : f->machine->frame_pointer};
     uint32_t count = 0;
     for (size_t i = 0; i < COUNT_OF(firsts); i++) {
         if (firsts[i] != NO_REG && regset_has(rest, firsts[i])) {
@@ -100,6 +102,10 @@ static bool *find_used_slots(const Finisher *f) {
     return is_used;
 }
 
+static bool are_locals_below_base(const Finisher *f) {
+    return f->frame->local_base == f->machine->frame_pointer && !f->machine->frame.is_pointer_apart;
+}
+
 static int compare_slots(const void *left, const void *right) {
     const SlotKey *a = left, *b = right;
     if (a->rank != b->rank)
@@ -114,7 +120,7 @@ static int compare_slots(const void *left, const void *right) {
 static SlotKeyVec sort_slots(Finisher *f, int64_t *outgoing) {
     const Func *fn = f->mf->source;
     const bool *is_used = find_used_slots(f);
-    int direction = f->frame->local_base == f->machine->frame_pointer ? -1 : 1;
+    int direction = are_locals_below_base(f) ? -1 : 1;
     SlotKeyVec keys = {0};
     for (SlotId id = 0; id < fn->slots.count; id++) {
         const Slot *slot = &fn->slots.items[id];
@@ -165,7 +171,7 @@ static int64_t place_above_outgoing(Finisher *f, SlotKeyVec keys, int64_t depth,
     VEC_FOR_EACH (key, &keys) {
         uint32_t own = slot_alignment(f, key->id);
         offset = round_up(offset, own);
-        frame->slots[key->id] = (FrameAddress){frame->local_base, offset};
+        frame->slots[key->id] = (FrameAddress){frame->local_base, offset + rules->top_offset};
         offset += (int64_t)key->size;
         align = own > align ? own : align;
     }
@@ -196,15 +202,18 @@ static int64_t choose_save_depth(Finisher *f, int64_t last_saved) {
 
 static void place_arguments(Finisher *f) {
     Frame *frame = f->frame;
-    FrameAddress incoming = {f->machine->stack_pointer, frame->depth};
+    int64_t top = f->machine->frame.top_offset;
+    if (f->machine->frame.is_pointer_apart)
+        frame->frame_pointer_depth = frame->depth;
+    FrameAddress incoming = {f->machine->stack_pointer, frame->depth + top};
     if (frame->has_frame_pointer)
-        incoming = (FrameAddress){f->machine->frame_pointer, frame->frame_pointer_depth};
+        incoming = (FrameAddress){f->machine->frame_pointer, frame->frame_pointer_depth + top};
     for (SlotId id = 0; id < f->mf->source->slots.count; id++) {
         const Slot *slot = &f->mf->source->slots.items[id];
         if (slot->kind == SLOT_INCOMING)
             frame->slots[id] = (FrameAddress){incoming.base, incoming.offset + slot->offset};
         else if (slot->kind == SLOT_OUTGOING)
-            frame->slots[id] = (FrameAddress){f->machine->stack_pointer, slot->offset};
+            frame->slots[id] = (FrameAddress){f->machine->stack_pointer, slot->offset + top};
     }
 }
 
@@ -234,7 +243,7 @@ void lay_out_frame(Finisher *f) {
     int64_t last_saved = place_saved_registers(f);
     if (frame->moves_stack_pointer)
         outgoing = round_up(outgoing, f->machine->frame.stack_align);
-    frame->depth = frame->local_base == f->machine->frame_pointer
+    frame->depth = are_locals_below_base(f)
                        ? place_below_frame_pointer(f, keys, last_saved, outgoing)
                        : place_above_outgoing(f, keys, last_saved, outgoing);
     use_red_zone(f, keys);

@@ -76,7 +76,7 @@ static void add_memory_operand(Selector *selector, MInst *inst, uint32_t index, 
     const Target *target = selector->tiler->target;
     Nonterminal choice = target->machine->grammar.address;
     if (choice == NO_NONTERMINAL) { /* no choice claims "m": the operand is the bare register */
-        unsigned bank = target->registers[target->machine->stack_pointer].bank;
+        unsigned bank = target->registers[target_frame_base(target)].bank;
         VReg vreg = values_pass(selector, address, bank);
         inst->operands[index] = mir_vreg_operand(selector->mf, vreg, ROLE_USE);
         return;

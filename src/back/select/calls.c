@@ -106,6 +106,8 @@ void calls_emit_call(Selector *selector, Value call) {
         inst->flags |= MIF_RETURNS_TWICE;
     if (signature->popped)
         inst->flags |= MIF_POPS;
+    if (selector->tiler->target->machine->frame.is_pointer_apart)
+        inst->pushed_size = signature->stack_size;
     inst->clobbers = &selector->tiler->call_clobbers;
     selector->mf->has_calls = true;
     selector->region++;

@@ -44,7 +44,7 @@ HardReg label_zero_register(const Tiler *tiler, const FormOperand *operand, cons
 
 static bool class_takes(const Target *target, const RegClass *class, const Rtx *x) {
     if (x->op == OP_FRAME)
-        return regset_has(class->firsts, target->machine->stack_pointer);
+        return regset_has(class->firsts, target_frame_base(target));
     return !(x->flags & RTX_HARD) || regset_has(class->firsts, x->id);
 }
 
@@ -240,7 +240,7 @@ static unsigned given_bank(const Target *target, const Rtx *x) {
     if (x->op == OP_REG)
         return x->flags & RTX_HARD ? target->registers[x->id].bank : x->kind;
     if (x->op == OP_FRAME)
-        return target->registers[target->machine->stack_pointer].bank;
+        return target->registers[target_frame_base(target)].bank;
     bool is_copied = x->op == OP_UNDEF || (x->op == OP_CONST && target_pairs_mode(target, x->mode));
     return is_copied ? target->machine->bank_of_mode[x->mode] : NO_BANK;
 }

@@ -47,7 +47,8 @@ static void need_arguments(Selector *selector, Value user, uint32_t first) {
 }
 
 static bool is_statement(const Inst *inst) {
-    return inst->mode == MODE_VOID || inst->op == OP_STORE || inst->op == OP_ATOMIC_STORE;
+    return inst->mode == MODE_VOID || inst->op == OP_STORE || inst->op == OP_ATOMIC_STORE ||
+           inst->op == OP_PUSH;
 }
 
 static bool must_run(const Selector *selector, Value value) {
@@ -96,7 +97,9 @@ static void mark_needs(Selector *selector) {
 static void emit_register_copy(Selector *selector, Value value) {
     const Inst *inst = ir_inst(selector->fn, value);
     const Target *target = selector->tiler->target;
-    unsigned bank = target->registers[inst->index].bank;
+    bool is_stack_pointer = inst->index == target->machine->stack_pointer;
+    unsigned bank =
+        target->registers[is_stack_pointer ? target_frame_base(target) : inst->index].bank;
     bool reads = inst->op == OP_READ_REGISTER;
     VReg vreg = reads ? values_new_register(selector, bank, inst->mode)
                       : values_pass(selector, ir_arg(selector->fn, value, 0), bank);

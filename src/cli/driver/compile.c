@@ -181,7 +181,7 @@ static void compile_function(BackEnd *back, Func *fn) {
         end_machine_stage(back, SCHEDULE, mf, errors);
         monitor_begin(monitor, stage_names[ALLOCATE], fn);
     }
-    allocate_registers(mf, &back->scratch);
+    frame_allocate_registers(mf, frame, &back->scratch);
     if (!end_machine_stage(back, ALLOCATE, mf, errors))
         return;
 

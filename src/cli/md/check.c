@@ -48,7 +48,7 @@ static void run_back_end(Checker *c, const Probe *probe, Func *fn) {
     if (probe->mode && (!c->listed_mode || probe->mode == c->listed_mode))
         check_describe_method(&c->methods, probe->purpose, mf);
     Frame *frame = frame_plan(c->tiler, mf);
-    allocate_registers(mf, &c->scratch);
+    frame_allocate_registers(mf, frame, &c->scratch);
     print_func((CodeOutput){&c->assembly, NULL}, mf, finish_func(c->tiler, mf, frame, &c->scratch));
 }
 

@@ -7,6 +7,7 @@
 typedef struct {
     unsigned unit_bits;
     uint32_t pack, align;
+    bool packs_bit_fields;
     Bits next_bit, end_bit;
 } Placer;
 
@@ -32,7 +33,7 @@ static bool spans_too_much(const Placer *placer, const Member *member) {
 static void align_bit_field(Placer *placer, const Member *member) {
     if (member->align)
         align_next(placer, capped(placer, member->align));
-    bool is_tight = member->is_packed || placer->pack;
+    bool is_tight = member->is_packed || placer->pack || placer->packs_bit_fields;
     if (member->bit_width == 0 || (!is_tight && spans_too_much(placer, member)))
         align_next(placer, member->type->align);
 }
@@ -77,8 +78,10 @@ static void inherit_from_member(Type *record, const Type *type) {
 }
 
 bool record_lay_out(Types *types, Type *record, uint32_t align, uint32_t pack) {
-    Placer placer = {
-        .unit_bits = types->layout->unit_bits, .pack = pack, .align = align ? align : 1};
+    Placer placer = {.unit_bits = types->layout->unit_bits,
+                     .pack = pack,
+                     .packs_bit_fields = types->layout->packs_bit_fields,
+                     .align = align ? align : 1};
     for (uint32_t i = 0; i < record->tag->member_count; i++) {
         Member *member = &record->tag->members[i];
         if (record->kind == TYPE_UNION)

@@ -25,9 +25,16 @@ static bool stack_offset(const GrammarBuilder *builder, const Rtx *x, int64_t *o
     return is_register(x, stack_pointer);
 }
 
+/* `expected` counts from what was pushed last. */
 static bool is_stack_slot(const GrammarBuilder *builder, const Rtx *x, int64_t expected) {
     int64_t offset;
-    return x->op == OP_MEM && stack_offset(builder, x->kids[0], &offset) && offset == expected;
+    return x->op == OP_MEM && stack_offset(builder, x->kids[0], &offset) &&
+           offset == expected + builder->gen->machine.frame.top_offset;
+}
+
+/* A return address may lie on the stack in either byte order. */
+static Rtx *unswapped(Rtx *x) {
+    return x->op == OP_BSWAP ? x->kids[0] : x;
 }
 
 static Transfer classify(const GrammarBuilder *builder, const Rtx *meaning) {
@@ -38,7 +45,7 @@ static Transfer classify(const GrammarBuilder *builder, const Rtx *meaning) {
             transfer.is_odd |= statement->op != OP_CLOBBER && statement->op != OP_USE;
         } else if (statement->kids[0]->op == OP_PC) {
             transfer.target = statement->kids[1];
-        } else if (statement->kids[1]->op == OP_PC) {
+        } else if (unswapped(statement->kids[1])->op == OP_PC) {
             transfer.link = statement->kids[0];
         } else if (is_register(statement->kids[0], builder->gen->machine.stack_pointer)) {
             transfer.is_odd |= !stack_offset(builder, statement->kids[1], &transfer.movement);
@@ -214,7 +221,7 @@ bool control_derive(GrammarBuilder *builder, Draft *draft) {
     transfer.target = plain_target(draft, transfer.target, &variant);
     if (transfer.link)
         derive_link(builder, draft, form, variant, &transfer);
-    else if (transfer.movement > 0 && is_stack_slot(builder, transfer.target, 0))
+    else if (transfer.movement > 0 && is_stack_slot(builder, unswapped(transfer.target), 0))
         add(builder, draft, form, variant, OP_RETURN, NULL);
     else if (!transfer.movement && transfer.target->op == OP_IF_THEN_ELSE)
         derive_branch(builder, draft, form, transfer.target);
