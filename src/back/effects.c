@@ -90,6 +90,10 @@ static const PatternNode *note_set(Walk walk, const PatternNode *set) {
 }
 
 /* Gives the node after this one and its kids. */
+static bool sets_float_flags(const PatternNode *node) {
+    return op_may_signal(node->op) && (mode_is_float(node->mode) || mode_is_float(node[1].mode));
+}
+
 static const PatternNode *note_meaning(Walk walk, const PatternNode *node, bool is_written) {
     Effects *effects = walk.effects;
     if (node->op == OP_SET)
@@ -101,7 +105,7 @@ static const PatternNode *note_meaning(Walk walk, const PatternNode *node, bool 
     } else if (node->op == OP_MEM) {
         note_access(walk, node);
         effects->access |= is_written ? ACCESS_STORE : ACCESS_LOAD;
-    } else if (op_is(node->op, OPF_TRAPS)) {
+    } else if (op_is(node->op, OPF_TRAPS) || sets_float_flags(node)) {
         effects->may_trap = true;
     }
     const PatternNode *kid = node + 1;

@@ -59,6 +59,8 @@ static void check_settings(Context *context, const Settings *settings) {
                    "'-o' names one file, but -c, -S and -E make one for each input");
     if (settings->runs && (!links || settings->link.is_shared || settings->link.is_partial))
         diag_error(context, NO_LOC, "'--run' needs a whole program");
+    if (settings->preprocessing.expects_missing_headers && !settings->dependencies.replaces_output)
+        diag_error(context, NO_LOC, "'-MG' needs '-M' or '-MM'");
     if (settings->explanation)
         check_explanation(context, settings);
     if (settings->run_arguments.count && !settings->runs)
@@ -144,6 +146,29 @@ static bool translate(Driver *driver, Input input) {
     return job_end(&job);
 }
 
+/* For -save-temps. mdcc has no such files of its own, so it goes over the input again for each. */
+static bool save_stage(const Driver *driver, Input input, Goal goal, const char *suffix) {
+    Settings settings = *driver->settings;
+    if (goal >= settings.goal)
+        return true;
+    bool names_object = settings.output && settings.goal != GOAL_PROGRAM;
+    settings.output = path_with_suffix(
+        &driver->context->arena, names_object ? settings.output : basename(input.text), suffix);
+    settings.goal = goal;
+    settings.silences_warnings = true;
+    settings.dependencies.is_wanted = false;
+    settings.explanation = NULL;
+    return translate(&(Driver){.context = driver->context, .settings = &settings}, input);
+}
+
+static bool translate_and_save(Driver *driver, Input input) {
+    if (!driver->settings->saves_temporaries || input.kind != KIND_C || !strcmp(input.text, "-"))
+        return translate(driver, input);
+    return save_stage(driver, input, GOAL_PREPROCESS, ".i") && translate(driver, input) &&
+           save_stage(driver, input, GOAL_ASSEMBLY, ".s") &&
+           save_stage(driver, input, GOAL_OBJECT, ".o");
+}
+
 static bool link_program(const Driver *driver) {
     const Settings *settings = driver->settings;
     Job job;
@@ -170,7 +195,7 @@ static bool build(Driver *driver) {
         if (is_for_linker(*input))
             VEC_PUSH(&context->arena, &driver->link_operands, (LinkOperand){.word = input->text});
         else
-            is_sound &= translate(driver, *input);
+            is_sound &= translate_and_save(driver, *input);
     }
     return is_sound && (settings->goal != GOAL_PROGRAM || link_program(driver));
 }

@@ -12,6 +12,7 @@ typedef struct {
     bool gnu89_inline;
     bool wraps;             /* -fwrapv */
     bool traps_on_overflow; /* -ftrapv */
+    bool has_strict_floats; /* -frounding-math: as if FENV_ACCESS were on */
     bool checks_alignment;  /* -fsanitize=alignment */
     bool strict_aliasing;   /* types tell accesses apart */
     bool uses_common;       /* -fcommon */

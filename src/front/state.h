@@ -82,7 +82,8 @@ typedef struct {
     VEC(NameInfo) names;
     VEC(HiddenBinding) hidden;
 
-    uint32_t pack; /* #pragma pack; 0 is none */
+    bool accesses_float_environment; /* #pragma STDC FENV_ACCESS */
+    uint32_t pack;                   /* #pragma pack; 0 is none */
     IndexVec pack_stack, visibility_stack, diagnostic_stack;
     IndexVec weak_names; /* #pragma weak: pairs of a name and its target, or none */
 

@@ -141,7 +141,8 @@ typedef enum __attribute__((packed)) {
 struct Expr {
     ExprKind kind;
     Op op;
-    uint16_t depth : 15;
+    uint16_t depth : 14;
+    bool is_strict : 1; /* a floating operation that must happen just where the program has it */
     bool has_effects : 1;
     SourceLoc loc;
     Type *type;

@@ -176,6 +176,9 @@ bool ir_has_effect(const Func *fn, Value value) {
 
 bool ir_may_trap(const Func *fn, Value value) {
     const Inst *inst = ir_inst(fn, value);
+    if (op_may_signal(inst->op) &&
+        module_heeds_float_flags(fn->module, ir_mode(fn, ir_arg(fn, value, 0))))
+        return true;
     if (inst->op < OP_DIV || inst->op > OP_UMOD)
         return op_is(inst->op, OPF_TRAPS);
     Value divisor = ir_arg(fn, value, 1);

@@ -106,6 +106,8 @@ typedef struct {
     bool for_size;
     PicLevel pic;
     StackProtection stack_protection;
+    bool ignores_float_flags;    /* -fno-trapping-math */
+    bool keeps_null_checks;      /* -fno-delete-null-pointer-checks */
     bool probes_stack;           /* -fstack-clash-protection */
     bool has_static_thread_data; /* -ftls-model=initial-exec */
     PrefixMap macro_prefixes, debug_prefixes;
@@ -147,6 +149,12 @@ static inline const DataLayout *module_layout(const Module *module) {
 
 static inline bool module_has_unwind_notes(const Module *module) {
     return module->target->machine->syntax.has_unwind_tables || module->debug;
+}
+
+/* Whether a program may watch the exception flags that operations in this mode set. */
+static inline bool module_heeds_float_flags(const Module *module, Mode mode) {
+    return mode_is_float(mode) && !module->options.ignores_float_flags &&
+           module->target->machine->bank_of_mode[mode] != NO_BANK;
 }
 
 /* The symbol of that name. A new one is external and undefined. */

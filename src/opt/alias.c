@@ -235,7 +235,7 @@ bool alias_is_in_object(const Func *fn, const Area *area) {
 
 bool alias_is_not_null(const Func *fn, Value value) {
     const Inst *inst = ir_inst(fn, value);
-    if (inst->op == OP_SYMBOL)
+    if (inst->op == OP_SYMBOL && !fn->module->options.keeps_null_checks)
         return module_symbol(fn->module, inst->index)->linkage != LINKAGE_WEAK;
     return inst->op == OP_SLOT;
 }

@@ -38,7 +38,7 @@ static bool holds_only_its_test(const Func *fn, BlockId block) {
     FOR_EACH_INST (value, fn, block) {
         Op op = ir_op(fn, value);
         bool is_part_of_test = op == OP_AND || op == OP_PLUS || op_is(op, OPF_COMPARES | OPF_ENDS);
-        if (!is_part_of_test || ++length > MAX_SECOND_LENGTH)
+        if (!is_part_of_test || ir_may_trap(fn, value) || ++length > MAX_SECOND_LENGTH)
             return false;
     }
     return true;

@@ -19,6 +19,9 @@ static inline __int128 bits_signed(Bits value, Mode mode) {
  * would trap. For an overflow tuple it gives part 1. */
 bool eval_op(Op op, Mode mode, Mode operand_mode, const Bits *operands, Bits *result);
 
+/* Whether a floating operation with this result signals more than inexactness or underflow. */
+bool eval_signals(Op op, Mode mode, Mode operand_mode, const Bits *operands, Bits result);
+
 /* Rounds a decimal or hexadecimal C constant, without its suffix. False if it is malformed. */
 bool eval_parse_float(Mode mode, const char *text, Bits *result);
 Bits eval_infinity(Mode mode);

@@ -229,6 +229,20 @@ bool eval_float_op(Op op, Mode mode, Mode operand_mode, const Bits *operands, Bi
     return eval_numerically(op, mode, operand_mode, a, b, result);
 }
 
+/* It does if it makes a NaN or an infinity out of operands that are less strange. */
+bool eval_signals(Op op, Mode mode, Mode operand_mode, const Bits *operands, Bits result) {
+    if (!mode_is_float(mode) || !mode_is_float(operand_mode) || !op_may_signal(op))
+        return false;
+    bool has_nan = false, has_infinity = false;
+    for (int i = 0; i < op_info[op].arity; i++) {
+        has_nan |= is_nan(operand_mode, operands[i]);
+        has_infinity |= (operands[i] & ~sign_bit(operand_mode)) == eval_infinity(operand_mode);
+    }
+    if (is_nan(mode, result))
+        return !has_nan;
+    return (result & ~sign_bit(mode)) == eval_infinity(mode) && !has_infinity;
+}
+
 bool eval_parse_float(Mode mode, const char *text, Bits *result) {
     if (!isdigit((unsigned char)*text) && *text != '.')
         return false;

@@ -48,6 +48,12 @@ static inline bool op_is_shift(Op op) {
     return op >= OP_ASHIFT && op <= OP_ROTATERT;
 }
 
+/* Of an operation with a floating operand or result: whether it can set an exception flag. */
+static inline bool op_may_signal(Op op) {
+    return (op >= OP_PLUS && op <= OP_DIV) || op == OP_SQRT ||
+           (op >= OP_FLOAT_EXTEND && op <= OP_UNSIGNED_FIX) || (op >= OP_LT && op <= OP_GE);
+}
+
 static inline bool op_is_asm(Op op) {
     return op == OP_ASM || op == OP_ASM_GOTO;
 }

@@ -37,6 +37,8 @@ static const char *command_line_text(Job *job) {
     Buffer text = {0};
     VEC_FOR_EACH (directive, &job->settings->macro_directives)
         buffer_text(&text, *directive);
+    VEC_FOR_EACH (directive, &job->settings->macro_file_directives)
+        buffer_text(&text, *directive);
     if (job->dialect.checks_alignment && job->settings->goal > GOAL_PREPROCESS)
         buffer_text(&text, "#include <mdcc/misaligned.h>\n");
     VEC_FOR_EACH (directive, &job->settings->include_directives)
@@ -66,6 +68,7 @@ static Preprocessor *open_input(Job *job, Input input) {
     PpOptions options = {.dialect = &job->dialect,
                          .layout = &job->target->machine->layout,
                          .code = job->code,
+                         .switches = job->settings->preprocessing,
                          .triple = job->triple,
                          .prelude = job->target->predefined,
                          .command_line = command_line_text(job),
@@ -92,7 +95,7 @@ void preprocess_file(Job *job, Input input, Buffer *out) {
     if (job->settings->prints_macros && job->settings->goal == GOAL_PREPROCESS)
         pp_print_macros(pp, out);
     else
-        pp_print(pp, out, !job->settings->omits_line_markers);
+        pp_print(pp, out);
     monitor_end(&job->monitor);
     close_input(job, input, pp);
 }

@@ -18,6 +18,9 @@ static const Feature switches[] = {
     {"wrapv", FIELD(dialect.wraps), false},
     {"strict-overflow", FIELD(dialect.wraps), true},
     {"trapv", FIELD(dialect.traps_on_overflow), false},
+    {"rounding-math", FIELD(heeds_rounding), false},
+    {"signaling-nans", FIELD(heeds_signaling_nans), false},
+    {"delete-null-pointer-checks", FIELD(code.keeps_null_checks), true},
     {"sanitize=alignment", FIELD(dialect.checks_alignment), false},
     {"short-enums", FIELD(dialect.has_short_enums), false},
     {"stack-clash-protection", FIELD(code.probes_stack), false},
@@ -48,6 +51,7 @@ static const Feature choices[] = {
     {"signed-char", FIELD(signed_char), false},
     {"unsigned-char", FIELD(signed_char), true},
     {"strict-aliasing", FIELD(strict_aliasing), false},
+    {"trapping-math", FIELD(trapping_math), false},
     {"gnu89-inline", FIELD(gnu89_inline), false},
     {"color-diagnostics", FIELD(colour), false},
     {"diagnostics-color", FIELD(colour), false},
@@ -56,59 +60,42 @@ static const Feature choices[] = {
     {0},
 };
 
-/* Patterns for what follows "-f", where either form only tunes or permits optimization, or
- * changes how messages look. mdcc never contracts floating-point operations. */
+/* Patterns for what follows "-f", where either form only tunes or permits optimization, changes
+ * how messages look, or is for C++. mdcc never contracts floating-point operations, and has no
+ * excess precision. */
 static const char *const hints[] = {
-    "align-*",
-    "tree-*",
-    "ipa-*",
-    "unroll-*",
-    "inline-*",
-    "schedule-*",
-    "lto*",
-    "fat-lto-objects",
-    "fast-math",
-    "math-errno",
-    "*-math-only",
-    "unsafe-math-optimizations",
-    "fp-contract=*",
-    "merge-*constants",
-    "diagnostics-*",
-    "message-length=*",
-    "ident",
-    "plt",
-    "semantic-interposition",
-    "*vectorize",
-    "aggressive-loop-optimizations",
-    "expensive-optimizations",
-    "gcse*",
-    "optimize-sibling-calls",
-    "signed-zeros",
-    "associative-math",
-    "reciprocal-math",
-    "strict-flex-arrays*",
-    "whole-program",
-    "peel-loops",
-    "predictive-commoning",
-    "prefetch-loop-arrays",
-    "rename-registers",
-    "reorder-*",
-    "strength-reduce",
-    "unswitch-loops",
-    "use-linker-plugin",
-    "random-seed=*",
-    "show-column",
-    "working-directory",
+    /* clang-format off */
+    "*-math-only", "*vectorize", "aggressive-loop-optimizations", "align-*",
+    "allow-store-data-races", "associative-math", "branch-count-reg", "caller-saves",
+    "conserve-stack", "crossjumping", "cse-*", "cx-limited-range", "debug-types-section",
+    "defer-pop", "devirtualize*", "diagnostics-*", "dwarf2-cfi-asm", "eliminate-unused-debug-*",
+    "expensive-optimizations", "fast-math", "fat-lto-objects", "float-store", "force-addr",
+    "fp-contract=*", "function-cse", "gcse*", "graphite*", "guess-branch-probability", "ident",
+    "if-conversion*", "inline-*", "ipa-*", "isolate-erroneous-paths-*", "ivopts", "lifetime-dse*",
+    "loop-*", "lto*", "math-errno", "merge-*constants", "message-length=*", "modulo-sched*",
+    "move-loop-*", "openmp-simd", "optimize-sibling-calls", "optimize-strlen", "partial-inlining",
+    "peel-loops", "peephole*", "permissive", "plt", "predictive-commoning", "prefetch-loop-arrays",
+    "printf-return-value", "random-seed=*", "reciprocal-math", "record-gcc-switches",
+    "rename-registers", "reorder-*", "rerun-*", "rtti", "sched-*", "schedule-*",
+    "semantic-interposition", "show-column", "shrink-wrap*", "signed-zeros", "split-loops",
+    "split-paths", "split-wide-types", "store-merging", "strength-reduce", "strict-flex-arrays*",
+    "tabstop=*", "thread-jumps", "tracer", "track-macro-expansion*", "tree-*", "unit-at-a-time",
+    "unroll-*", "unsafe-math-optimizations", "unswitch-loops", "use-linker-plugin", "var-tracking*",
+    "vect-cost-model*", "visibility-inlines-hidden", "web", "whole-program", "working-directory",
     NULL,
+    /* clang-format on */
 };
 
 /* Patterns for whole options that ask for what mdcc does anyway. */
 static const char *const defaults[] = {
-    "-fcf-protection=none",       "-fno-sanitize=*",
-    "-f*unwind-tables",           "-fno-trapping-math",
-    "-fno-rounding-math",         "-fsigned-bitfields",
-    "-fexcess-precision=*",       "-fdollars-in-identifiers",
-    "-f*-charset=[uU][tT][fF]-8", NULL,
+    /* clang-format off */
+    "-f*-charset=[uU][tT][fF]-8", "-f*unwind-tables", "-fasm", "-fdollars-in-identifiers",
+    "-fexcess-precision=*", "-fextended-identifiers", "-fjump-tables", "-fno-ms-extensions",
+    "-fno-non-call-exceptions", "-fno-openmp", "-fno-pack-struct", "-fno-profile-*",
+    "-fno-sanitize*", "-fno-short-wchar", "-fno-split-stack", "-fno-stack-check",
+    "-fno-stack-limit", "-fsigned-bitfields", "-ftoplevel-reorder",
+    "-ftrivial-auto-var-init=uninitialized", "-fzero-initialized-in-bss", NULL,
+    /* clang-format on */
 };
 
 static bool matches_any(const char *const *patterns, const char *text) {
@@ -193,6 +180,17 @@ static bool parse_binding(Settings *settings, const char *option) {
     return true;
 }
 
+/* The target says what it takes, as an option of its own. */
+static bool parse_flow_protection(Arena *arena, Settings *settings, const char *option) {
+    const char *kind = text_after(option, "-fcf-protection");
+    if (!kind || (*kind && *kind != '='))
+        return false;
+    settings->flow_protection =
+        strcmp(kind, "=none") ? arena_printf(arena, "-mcf-protection%s", *kind ? kind : "=full")
+                              : NULL;
+    return true;
+}
+
 static bool parse_two_way(Settings *settings, const char *name, bool is_on) {
     const Feature *feature;
     if ((feature = find_feature(switches, name))) {
@@ -215,6 +213,7 @@ void settings_parse_feature(Context *context, Settings *settings, const char *op
     const char *value;
     if (parse_two_way(settings, name, !negated) || parse_stack_protection(settings, option) ||
         parse_binding(settings, option) ||
+        parse_flow_protection(&context->arena, settings, option) ||
         parse_prefix_map(&context->arena, &settings->code, option))
         return;
     if (strcmp(option, "-fno-optimize-sibling-calls") == 0) {

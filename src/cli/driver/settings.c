@@ -39,7 +39,16 @@ static const Keyword switches[] = {
     {"--version", FIELD(prints_version)},
     {"-w", FIELD(silences_warnings)},
     {"-nostdinc", FIELD(omits_standard_includes)},
-    {"-P", FIELD(omits_line_markers)},
+    {"-P", FIELD(preprocessing.omits_line_markers)},
+    {"-C", FIELD(preprocessing.keeps_comments)},
+    {"-CC", FIELD(preprocessing.keeps_comments)},
+    {"-dD", FIELD(preprocessing.keeps_definitions)},
+    {"-H", FIELD(preprocessing.lists_headers)},
+    {"-MG", FIELD(preprocessing.expects_missing_headers)},
+    {"-undef", FIELD(preprocessing.omits_own_macros)},
+    {"-trigraphs", FIELD(preprocessing.has_trigraphs)},
+    {"-save-temps", FIELD(saves_temporaries)},
+    {"-save-temps=obj", FIELD(saves_temporaries)},
     {"-dM", FIELD(prints_macros)},
     {"-M", FIELD(dependencies.replaces_output)},
     {"-MM", FIELD(dependencies.replaces_output)},
@@ -49,7 +58,9 @@ static const Keyword switches[] = {
     {"-MMD", FIELD(dependencies.omits_system)},
     {"-MP", FIELD(dependencies.adds_phony_rules)},
     {"-shared", FIELD(link.is_shared)},
+    {"--shared", FIELD(link.is_shared)},
     {"-static", FIELD(link.is_static)},
+    {"--static", FIELD(link.is_static)},
     {"-static-pie", FIELD(link.is_static)},
     {"-static-pie", FIELD(link.is_static_pie)},
     {"-r", FIELD(link.is_partial)},
@@ -186,6 +197,11 @@ static void include_file(Parser *parser, const char *path) {
              arena_printf(parser->arena, "#include \"%s\"\n", path));
 }
 
+static void include_macros(Parser *parser, const char *path) {
+    VEC_PUSH(parser->arena, &parser->settings->macro_file_directives,
+             arena_printf(parser->arena, "#" INCLUDE_MACROS_DIRECTIVE " \"%s\"\n##\n", path));
+}
+
 static void add_quoted_make_target(Parser *parser, const char *name) {
     VEC_PUSH(parser->arena, &parser->settings->dependencies.targets,
              quote_for_make(parser->arena, name));
@@ -286,6 +302,11 @@ static const struct {
     {"-isystem", VALUE_JOINED_OR_NEXT, JOINS(system_directories)},
     {"-idirafter", VALUE_JOINED_OR_NEXT, JOINS(last_directories)},
     {"-include", VALUE_JOINED_OR_NEXT, CALLS(include_file)},
+    {"--include=", VALUE_JOINED, CALLS(include_file)},
+    {"--include", VALUE_JOINED_OR_NEXT, CALLS(include_file)},
+    {"-imacros", VALUE_JOINED_OR_NEXT, CALLS(include_macros)},
+    {"-isysroot", VALUE_JOINED_OR_NEXT, SETS(header_root)},
+    {"-B", VALUE_JOINED_OR_NEXT, JOINS(tool_directories)},
     {"-D", VALUE_JOINED_OR_NEXT, CALLS(define_macro)},
     {"-U", VALUE_JOINED_OR_NEXT, CALLS(undefine_macro)},
     {"-MF", VALUE_JOINED_OR_NEXT, SETS(dependencies.path)},
@@ -352,6 +373,8 @@ static bool parse_shorthand(Parser *parser, const char *word) {
                                        {"-pedantic-errors", 0},
                                        {"-static-libgcc", 0},
                                        {"-shared-libgcc", 0},
+                                       {"-static-libstdc++", 0},
+                                       {"-no-canonical-prefixes", 0},
                                        {0}};
     if (strcmp(word, "-ansi") == 0) {
         set_standard(parser, "c89");
@@ -360,8 +383,6 @@ static bool parse_shorthand(Parser *parser, const char *word) {
         add_library(parser, "pthread");
     } else if (strcmp(word, "-pie") == 0 || strcmp(word, "-no-pie") == 0) {
         parser->settings->link.is_fixed_address = word[1] == 'n';
-    } else if (strcmp(word, "-undef") == 0) { /* not -u ndef */
-        diag_error(parser->context, NO_LOC, "unsupported option '%s'", word);
     } else if (strcmp(word, "-e") == 0 && parser->next < parser->words.count) {
         set_entry(parser, parser->words.items[parser->next++]);
     } else if (text_after(word, "-dump") || text_after(word + (word[1] == '-'), "-print-")) {
@@ -394,6 +415,11 @@ static void apply_defaults(Arena *arena, Settings *settings) {
     Dialect *dialect = &settings->dialect;
     dialect->strict_aliasing = choice_or(settings->strict_aliasing, settings->code.level >= 2);
     dialect->gnu89_inline = choice_or(settings->gnu89_inline, dialect->standard == STD_C89);
+    dialect->has_strict_floats = settings->heeds_rounding || settings->heeds_signaling_nans ||
+                                 settings->trapping_math == CHOICE_YES;
+    settings->code.ignores_float_flags = settings->trapping_math == CHOICE_NO;
+    if (settings->flow_protection)
+        VEC_PUSH(arena, &settings->target_options, settings->flow_protection);
     dialect->no_builtins |= dialect->is_freestanding;
     VEC_PUSH(arena, &settings->disabled_builtins, NULL);
     dialect->disabled_builtins = settings->disabled_builtins.items;
@@ -401,6 +427,8 @@ static void apply_defaults(Arena *arena, Settings *settings) {
         settings->dependencies.is_wanted = true;
         settings->goal = GOAL_PREPROCESS;
     }
+    if (!settings->header_root)
+        settings->header_root = settings->sysroot;
 }
 
 Settings settings_parse(Context *context, int argc, char **argv) {

@@ -52,26 +52,30 @@ typedef struct {
     VEC(Input) inputs;
     const char *output;
     const char *explanation; /* the page of --explain, or null */
-    bool runs;
+    bool runs, saves_temporaries;
     Words run_arguments;
     bool is_verbose, prints_help, prints_version;
     const char *question; /* the last -dump... or -print-... option */
 
-    const char *target, *sysroot;
+    const char *target, *sysroot, *header_root;
     Words target_options, assembler_options;
+    Words tool_directories; /* -B */
     bool uses_system_assembler;
 
-    Words macro_directives, include_directives;
+    Words macro_directives, macro_file_directives, include_directives;
     Words preprocessor_words; /* of -Xpreprocessor */
     Words quote_directories, user_directories, system_directories, last_directories;
-    bool omits_standard_includes, omits_line_markers, prints_macros;
+    bool omits_standard_includes, prints_macros;
+    PpSwitches preprocessing;
     bool ignores_environment; /* CPATH and C_INCLUDE_PATH */
     DependencySettings dependencies;
 
     /* The choices have defaults that depend on other options or on the target. */
     Dialect dialect;
     CodeOptions code;
-    Choice signed_char, strict_aliasing, gnu89_inline, colour;
+    Choice signed_char, strict_aliasing, gnu89_inline, trapping_math, colour;
+    bool heeds_rounding, heeds_signaling_nans;
+    const char *flow_protection; /* the target option for -fcf-protection, or null */
     bool has_pic_option;
     Words disabled_builtins;
 

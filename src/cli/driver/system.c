@@ -25,7 +25,9 @@ static Words system_directories(Job *job) {
     const Settings *settings = job->settings;
     Arena *arena = &job->context.arena;
     Words all = with_environment(job, &settings->system_directories, "C_INCLUDE_PATH");
-    const char *root = settings->sysroot;
+    const char *root = settings->header_root;
+    VEC_FOR_EACH (directory, &settings->tool_directories)
+        VEC_PUSH(arena, &all, arena_printf(arena, "%s/include", *directory));
     if (!settings->omits_standard_includes)
         VEC_PUSH(arena, &all,
                  arena_printf(arena, "%s/lib/mdcc/include", process_prefix(&job->context)));
@@ -71,6 +73,15 @@ IncludePath system_include_path(Job *job) {
     return path;
 }
 
+const char *system_preferred_file(Job *job, const char *name) {
+    VEC_FOR_EACH (directory, &job->settings->tool_directories) {
+        const char *path = arena_printf(&job->context.arena, "%s/%s", *directory, name);
+        if (access(path, F_OK) == 0)
+            return path;
+    }
+    return NULL;
+}
+
 const char *system_libc_directory(Job *job) {
     Arena *arena = &job->context.arena;
     const char *root = job->settings->sysroot;
@@ -104,6 +115,8 @@ Words system_library_path(Job *job) {
     Arena *arena = &job->context.arena;
     Words all = with_environment(job, &job->settings->link.directories,
                                  system_is_native(job) ? "LIBRARY_PATH" : "");
+    VEC_FOR_EACH (directory, &job->settings->tool_directories)
+        VEC_PUSH(arena, &all, *directory);
     VEC_PUSH(arena, &all, system_libgcc_directory(job));
     VEC_PUSH(arena, &all, system_libc_directory(job));
     return all;

@@ -17,4 +17,7 @@ const char *system_libgcc_directory(Job *job);
 /* Those two, after the user's directories. */
 Words system_library_path(Job *job);
 
+/* The file of that name in a directory of -B; or null. */
+const char *system_preferred_file(Job *job, const char *name);
+
 #endif

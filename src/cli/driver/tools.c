@@ -37,10 +37,12 @@ static const Toolchain *toolchain(const Job *job) {
 const char *tools_program(Job *job, const char *name) {
     const char *linker = strcmp(name, "ld") == 0 ? job->settings->link.linker : NULL;
     Arena *arena = &job->context.arena;
-    if (linker && system_is_native(job))
-        return arena_printf(arena, "ld.%s", linker);
-    return arena_printf(arena, "%s-%s%s%s", job->triple, name, linker ? "." : "",
-                        linker ? linker : "");
+    if (linker)
+        name = arena_printf(arena, "ld.%s", linker);
+    const char *preferred = system_preferred_file(job, name);
+    if (preferred)
+        return preferred;
+    return linker && system_is_native(job) ? name : arena_printf(arena, "%s-%s", job->triple, name);
 }
 
 static Command start_binary_tool(Job *job, const char *name, Text flags) {
@@ -114,20 +116,34 @@ static void add_output_kind(Command *command, const LinkSettings *link) {
         add(command, "--dynamic-linker=%s", loader);
 }
 
+static void add_start_file(Command *command, const char *directory, const char *name) {
+    const char *preferred = system_preferred_file(command->job, name);
+    if (preferred)
+        add(command, "%s", preferred);
+    else
+        add(command, "%s/%s", directory, name);
+}
+
 Temporary tools_link(Job *job, const LinkOperands *operands) {
     const LinkSettings *link = &job->settings->link;
     Command command = start_binary_tool(job, "ld", toolchain(job)->linker_flags);
     const char *libc = system_libc_directory(job), *libgcc = system_libgcc_directory(job);
-    const char *variant = is_position_independent(link) ? "S" : "";
+    bool is_movable = is_position_independent(link);
     add_output_kind(&command, link);
     Words directories = system_library_path(job);
     VEC_FOR_EACH (directory, &directories)
         add(&command, "-L%s", *directory);
     if (!link->omits_start_files) {
         if (!link->is_shared)
-            add(&command, "%s/%scrt1.o", libc, link->is_static_pie ? "r" : variant);
-        add(&command, "%s/crti.o", libc);
-        add(&command, "%s/crtbegin%s.o", libgcc, link->is_static && !*variant ? "T" : variant);
+            add_start_file(&command, libc,
+                           link->is_static_pie ? "rcrt1.o"
+                           : is_movable        ? "Scrt1.o"
+                                               : "crt1.o");
+        add_start_file(&command, libc, "crti.o");
+        add_start_file(&command, libgcc,
+                       is_movable        ? "crtbeginS.o"
+                       : link->is_static ? "crtbeginT.o"
+                                         : "crtbegin.o");
     }
     VEC_FOR_EACH (operand, operands)
         add(&command, "%s", operand->word);
@@ -135,8 +151,8 @@ Temporary tools_link(Job *job, const LinkOperands *operands) {
         add_list(&command, link->is_static ? "--start-group -lgcc -lgcc_eh -lc --end-group"
                                            : "--as-needed -lgcc -lc -lgcc -lgcc_s");
     if (!link->omits_start_files) {
-        add(&command, "%s/crtend%s.o", libgcc, variant);
-        add(&command, "%s/crtn.o", libc);
+        add_start_file(&command, libgcc, is_movable ? "crtendS.o" : "crtend.o");
+        add_start_file(&command, libc, "crtn.o");
     }
     return run_binary_tool(&command, "link", NULL);
 }

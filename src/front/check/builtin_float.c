@@ -42,8 +42,19 @@ Expr *expand_integer_power(Front *f, const BuiltinCall *call) {
     return builtin_call_named(f, name, call->args, 2, call->loc);
 }
 
+/* Quietly, where that matters: no NaN gets as far as an operator that would signal. */
 static Expr *compare(Front *f, Op op, Expr *left, Expr *right) {
-    return expr_binary(f, op, basic_type(f, TYPE_INT), left, expr_convert(f, right, left->type));
+    Type *truth = basic_type(f, TYPE_INT);
+    right = expr_convert(f, right, left->type);
+    if (!floats_are_strict(f) || !type_is_float(left->type) ||
+        !(op_may_signal(op) || op == OP_LTGT))
+        return expr_binary(f, op, truth, left, right);
+    Expr *setup = NULL;
+    left = expr_save(f, left, &setup);
+    right = expr_save(f, right, &setup);
+    Expr *answer = expr_binary(f, op == OP_LTGT ? OP_NE : op, truth, left, right);
+    Expr *are_ordered = expr_binary(f, OP_ORDERED, truth, left, right);
+    return expr_then(f, setup, check_binary(f, TOKEN_AND_AND, are_ordered, answer, left->loc));
 }
 
 static Expr *least_normal(Front *f, Type *type, SourceLoc loc) {

@@ -147,12 +147,19 @@ static const Expr *bounded_object(const Expr *pointer, bool wants_member) {
     return wants_member && record->kind == TYPE_STRUCT && !is_last ? object : NULL;
 }
 
+/* A pointer may lead to less than its type says. */
+static bool is_in_variable(const Expr *object) {
+    while (object->kind == EXPR_MEMBER)
+        object = object->left;
+    return object->kind <= EXPR_STRING;
+}
+
 Expr *expand_object_size(Front *f, const BuiltinCall *call) {
     enum { WANTS_MEMBER = 1, WANTS_LEAST = 2 };
     Bits kind = check_integer_constant(f, call->args[1], "the kind of object size")->bits;
     Expr *pointer = check_cast(f, call->args[0], f->types.void_pointer, call->loc);
     const Expr *object = bounded_object(pointer, kind & WANTS_MEMBER);
-    if (object)
+    if (object && (!(kind & WANTS_LEAST) || is_in_variable(object)))
         return expr_size_of(f, object->type, call->loc);
     if (kind & WANTS_LEAST)
         return expr_constant(f, call->result, 0, call->loc);

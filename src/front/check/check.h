@@ -16,6 +16,13 @@ Expr *expr_list(Front *f, ExprKind kind, Type *type, Expr *const *args, uint32_t
 Expr *expr_constant(Front *f, Type *type, Bits bits, SourceLoc loc);
 Expr *expr_int(Front *f, int value, SourceLoc loc);
 Expr *expr_entity(Front *f, Entity *entity, SourceLoc loc);
+/* Whether the code at hand may change the rounding mode, or test exception flags. */
+bool floats_are_strict(const Front *f);
+/* Whether an operation on constants, whose result is known, is still left for run time. */
+bool expr_must_run(const Front *f, Op op, const Type *type, const Expr *left, const Bits *operands,
+                   Bits result);
+/* An operation or a conversion, not folded. */
+Expr *expr_computed(Front *f, ExprKind kind, Op op, Type *type, Expr *left, Expr *right);
 Expr *expr_unary(Front *f, Op op, Type *type, Expr *operand);
 Expr *expr_binary(Front *f, Op op, Type *type, Expr *left, Expr *right);
 Expr *expr_choice(Front *f, Expr *condition, Expr *if_true, Expr *if_false);

@@ -26,11 +26,14 @@ static Bits saturate(const Expr *value, const Type *type) {
     return is_above ? greatest : is_below ? ~greatest : 0;
 }
 
+/* Null if it is left for run time. */
 static Expr *convert_constant(Front *f, const Expr *value, Type *type) {
     Op op = conversion_op(value->type, type);
     Bits bits = value->bits;
     if (op != OP_NOP && !eval_op(op, type->mode, value->type->mode, (Bits[]){value->bits}, &bits))
         bits = saturate(value, type);
+    if (expr_must_run(f, op, type, value, (Bits[]){value->bits}, bits))
+        return NULL;
     return expr_constant(f, type, bits, value->loc);
 }
 
@@ -54,11 +57,13 @@ Expr *expr_convert(Front *f, Expr *value, Type *type) {
         value = is_not_zero(f, value);
     else if ((from->kind == TYPE_COMPLEX || type->kind == TYPE_COMPLEX) && from->main != type->main)
         return complex_convert(f, value, type);
-    if (expr_is_constant(value))
-        return convert_constant(f, value, type);
+    Expr *constant = expr_is_constant(value) ? convert_constant(f, value, type) : NULL;
+    if (constant)
+        return constant;
     if (type->mode && needs_int_between(f, value->type, type))
         value = expr_convert(f, value, basic_type(f, TYPE_INT));
-    return expr_node(f, EXPR_CONVERT, type, value, NULL);
+    Op op = type->mode ? conversion_op(value->type, type) : OP_NOP;
+    return expr_computed(f, EXPR_CONVERT, op, type, value, NULL);
 }
 
 static Type *bit_field_value_type(Front *f, const Member *member) {

@@ -60,24 +60,53 @@ Expr *expr_entity(Front *f, Entity *entity, SourceLoc loc) {
     return expr;
 }
 
-Expr *expr_unary(Front *f, Op op, Type *type, Expr *operand) {
-    Bits result;
-    if (expr_is_constant(operand) &&
-        eval_op(op, type->mode, operand->type->mode, (Bits[]){operand->bits}, &result))
-        return expr_constant(f, type, result, operand->loc);
-    Expr *expr = expr_node(f, EXPR_UNARY, type, operand, NULL);
+static bool is_in_code(const Front *f) {
+    return f->at.body && !f->at.in_static_initializer;
+}
+
+bool floats_are_strict(const Front *f) {
+    return (f->accesses_float_environment || f->dialect->has_strict_floats) && is_in_code(f);
+}
+
+static bool is_strict(const Front *f, Op op, const Type *type, const Expr *operand) {
+    return floats_are_strict(f) && op_may_signal(op) &&
+           (type_is_float(type) || type_is_float(operand->type));
+}
+
+bool expr_must_run(const Front *f, Op op, const Type *type, const Expr *left, const Bits *operands,
+                   Bits result) {
+    return is_strict(f, op, type, left) ||
+           (module_heeds_float_flags(f->module, type->mode) && is_in_code(f) &&
+            eval_signals(op, type->mode, left->type->mode, operands, result));
+}
+
+Expr *expr_computed(Front *f, ExprKind kind, Op op, Type *type, Expr *left, Expr *right) {
+    Expr *expr = expr_node(f, kind, type, left, right);
     expr->op = op;
+    expr->is_strict = is_strict(f, op, type, left);
+    expr->has_effects |= expr->is_strict;
     return expr;
 }
 
+/* Null if it is left for run time. */
+static Expr *fold(Front *f, Op op, Type *type, const Expr *left, const Expr *right) {
+    if (!expr_is_constant(left) || !expr_is_constant(right))
+        return NULL;
+    Bits operands[] = {left->bits, right->bits}, result;
+    if (!eval_op(op, type->mode, left->type->mode, operands, &result) ||
+        expr_must_run(f, op, type, left, operands, result))
+        return NULL;
+    return expr_constant(f, type, result, left->loc);
+}
+
+Expr *expr_unary(Front *f, Op op, Type *type, Expr *operand) {
+    Expr *folded = fold(f, op, type, operand, operand);
+    return folded ? folded : expr_computed(f, EXPR_UNARY, op, type, operand, NULL);
+}
+
 Expr *expr_binary(Front *f, Op op, Type *type, Expr *left, Expr *right) {
-    Bits result;
-    if (expr_is_constant(left) && expr_is_constant(right) &&
-        eval_op(op, type->mode, left->type->mode, (Bits[]){left->bits, right->bits}, &result))
-        return expr_constant(f, type, result, left->loc);
-    Expr *expr = expr_node(f, EXPR_BINARY, type, left, right);
-    expr->op = op;
-    return expr;
+    Expr *folded = fold(f, op, type, left, right);
+    return folded ? folded : expr_computed(f, EXPR_BINARY, op, type, left, right);
 }
 
 Expr *expr_choice(Front *f, Expr *condition, Expr *if_true, Expr *if_false) {

@@ -115,6 +115,9 @@ void lower_into(Lowering *l, Place place, const Expr *expr);
 /* A conditional. With `result`, an aggregate goes there. */
 Value lower_choice(Lowering *l, const Expr *expr, const Place *result);
 
+/* strict_floats.c */
+Value lower_strictly(Lowering *l, const Expr *expr);
+
 /* calls.c */
 const AbiPlan *lower_plan(Lowering *l, Type *function, Type *const *args, uint32_t count,
                           bool is_definition);

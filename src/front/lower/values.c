@@ -146,6 +146,8 @@ static Value lower_load(Lowering *l, const Expr *object) {
 }
 
 Value lower_value(Lowering *l, const Expr *expr) {
+    if (expr->is_strict)
+        return reduced(l, expr->type, lower_strictly(l, expr));
     switch (expr->kind) {
     case EXPR_CONSTANT: return ir_const(l->fn, expr->type->mode, expr->bits);
     case EXPR_ADDRESS:

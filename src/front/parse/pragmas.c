@@ -1,4 +1,4 @@
-/* pragmas.c: the pragmas that bear on declarations: pack, weak, visibility and diagnostic.
+/* pragmas.c: the pragmas that bear on declarations: pack, weak, STDC, visibility and diagnostic.
  *
  * They may stand between any two tokens, so they read the preprocessor directly. */
 #include "front/parse/parser.h"
@@ -97,7 +97,19 @@ static void read_diagnostic(Front *f, Pragma *pragma) {
     warnings_update(f);
 }
 
+/* Strictness is never wrong, so within a function it is never turned off. The other standard
+ * pragmas only permit. */
+static bool read_standard(Front *f, Pragma *pragma) {
+    if (!take_word(f, pragma, "FENV_ACCESS"))
+        return !take_word(f, pragma, "FENV_ROUND");
+    bool is_on = take_word(f, pragma, "ON");
+    f->accesses_float_environment = is_on || (f->accesses_float_environment && f->open_braces);
+    return is_on || take_word(f, pragma, "OFF") || take_word(f, pragma, "DEFAULT");
+}
+
 static bool is_understood(Front *f, Pragma *pragma) {
+    if (take_word(f, pragma, "STDC"))
+        return read_standard(f, pragma);
     if (take_word(f, pragma, "pack"))
         return read_pack(f, pragma);
     if (take_word(f, pragma, "weak"))

@@ -50,7 +50,9 @@ static Name tested_guard(const Preprocessor *pp, Directive directive) {
 static bool skip_to_directive(Preprocessor *pp, Directive *directive, SourceLoc *loc) {
     Lexer *lexer = &pp->input.lexer;
     pp_end_directive(pp);
+    uint32_t comment_count = pp->comments.count;
     for (char first; (first = lexer_peek(lexer)); lexer_skip_line(lexer)) {
+        pp->comments.count = comment_count;
         *loc = lexer_loc(lexer);
         if ((first == '#' || first == '%') && lexer_next(lexer).kind == TOKEN_HASH) {
             lexer->in_directive = true;

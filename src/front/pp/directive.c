@@ -14,6 +14,7 @@ static const char *const directive_names[DIRECTIVE_UNKNOWN] = {
     [DIRECTIVE_ELIFDEF] = "elifdef",
     [DIRECTIVE_ELIFNDEF] = "elifndef",
     [DIRECTIVE_INCLUDE_NEXT] = "include_next",
+    [DIRECTIVE_INCLUDE_MACROS] = INCLUDE_MACROS_DIRECTIVE,
     [DIRECTIVE_EMBED] = "embed",
     [DIRECTIVE_LINE] = "line",
     [DIRECTIVE_ERROR] = "error",
@@ -55,12 +56,33 @@ SourceLoc pp_next_line(Preprocessor *pp) {
     return lexer_loc(lexer) + (lexer->at != lexer->end);
 }
 
+static void run_define(Preprocessor *pp) {
+    Macro *macro = macro_define(pp);
+    if (macro && pp->printer)
+        printer_show_definition(pp->printer, macro->name, macro);
+}
+
+static void run_include_macros(Preprocessor *pp) {
+    Printer *printer = pp->printer;
+    uint32_t depth = pp->outer_inputs.count;
+    pp->printer = NULL;
+    pp_run_include(pp, DIRECTIVE_INCLUDE);
+    TokenKind kind;
+    do
+        kind = pp_next_unexpanded(pp).kind;
+    while (kind != TOKEN_END && pp->outer_inputs.count > depth);
+    pp->printer = printer;
+    pp->comments.count = 0;
+}
+
 static void run_undef(Preprocessor *pp) {
     Name name = macro_read_name(pp);
     if (name == NO_NAME)
         return;
     if (macro_find(pp, name))
         macro_set(pp, name, NULL);
+    if (pp->printer)
+        printer_show_definition(pp->printer, name, NULL);
     pp_expect_line_end(pp, DIRECTIVE_UNDEF);
 }
 
@@ -141,7 +163,8 @@ static void obey(Preprocessor *pp, Directive directive, Token hash, Token name) 
     case DIRECTIVE_INCLUDE_NEXT: pp_run_include(pp, directive); return;
     case DIRECTIVE_EMBED: pp_run_embed(pp, hash.loc); return;
     case DIRECTIVE_PRAGMA: pp_run_pragma(pp, &pp->input.lexer, hash.loc); return;
-    case DIRECTIVE_DEFINE: macro_define(pp); break;
+    case DIRECTIVE_INCLUDE_MACROS: run_include_macros(pp); return;
+    case DIRECTIVE_DEFINE: run_define(pp); break;
     case DIRECTIVE_UNDEF: run_undef(pp); break;
     case DIRECTIVE_LINE: run_line(pp, pp_next(pp), false); break;
     case DIRECTIVE_ERROR:

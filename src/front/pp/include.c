@@ -4,6 +4,7 @@
 #include "front/pp/state.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -31,7 +32,8 @@ enum { PRESENCE_UNKNOWN, PRESENCE_ABSENT, PRESENCE_PRESENT };
 /* Only strict dialects have trigraphs, and hardly any file does, so a copy is made for those. */
 static const SourceFile *replace_trigraphs(Preprocessor *pp, const SourceFile *file) {
     static const char marks[] = "=(/)'<!>-", meanings[] = "#[\\]^{|}~";
-    if (pp->options.dialect->is_gnu || pp->options.language != INPUT_C ||
+    bool are_wanted = !pp->options.dialect->is_gnu || pp->options.switches.has_trigraphs;
+    if (!are_wanted || pp->options.language != INPUT_C ||
         !memmem(file->text, file->length, "??", 2))
         return file;
     Buffer text = {0};
@@ -66,6 +68,8 @@ void pp_enter_file(Preprocessor *pp, const SourceFile *file, bool is_system) {
                         .directory = NO_DIRECTORY,
                         .outer_conditionals = pp->conditionals.count,
                         .is_system = is_system};
+    if (pp->options.switches.keeps_comments)
+        pp->input.lexer.comments = &pp->comments;
     if (is_system)
         source_rename(pp->context, file->start,
                       (SourcePlace){.path = file->path, .line = 1, .is_system = true});
@@ -73,11 +77,22 @@ void pp_enter_file(Preprocessor *pp, const SourceFile *file, bool is_system) {
     pp->input.first_token = lexer_loc(&pp->input.lexer);
 }
 
+static void keep_standard_macros(Preprocessor *pp) {
+    for (Name name = 0; name < pp->macros.count; name++) {
+        const Macro *macro = pp->macros.items[name];
+        if (macro && !macro->builtin && !strstr(pp_text(pp, name), "__STDC") &&
+            strcmp(pp_text(pp, name), "__ASSEMBLER__") != 0)
+            macro_set(pp, name, NULL);
+    }
+}
+
 bool pp_leave_file(Preprocessor *pp) {
     pp_close_conditionals(pp);
     if (pp->outer_inputs.count == 0)
         return false;
     bool was_included = pp->input.header != NULL;
+    if (pp->input.is_hidden && pp->options.switches.omits_own_macros)
+        keep_standard_macros(pp);
     pp->input = VEC_POP(&pp->outer_inputs);
     /* Text that is already preprocessed still needs the prelude's declarations, but no macro. */
     if (!was_included && pp->options.language == INPUT_PREPROCESSED)
@@ -259,6 +274,11 @@ static void enter_header(Preprocessor *pp, Found found, SourceLoc loc) {
         VEC_PUSH(&pp->context->arena, &pp->dependencies,
                  (Dependency){header->file->path, found.is_system});
     header->was_included = true;
+    if (pp->options.switches.lists_headers && !pp->input.is_hidden) {
+        for (uint32_t i = 0; i <= pp->outer_inputs.count; i++)
+            fputc('.', stderr);
+        fprintf(stderr, " %s\n", header->file->path);
+    }
     pp_enter_file(pp, source_reopen(pp->context, header->file, loc), found.is_system);
     pp->input.header = header;
     pp->input.directory = found.directory;
@@ -275,8 +295,11 @@ void pp_run_include(Preprocessor *pp, Directive directive) {
     if (!is_sound)
         return;
     Found found = search(pp, request, directive == DIRECTIVE_INCLUDE_NEXT);
-    if (!found.header)
+    if (!found.header && !pp->options.switches.expects_missing_headers)
         diag_fatal(pp->context, request.loc, "'%s' file not found", request.name);
-    if (!would_add_nothing(pp, found.header))
+    if (!found.header)
+        VEC_PUSH(&pp->context->arena, &pp->dependencies,
+                 (Dependency){request.name, request.is_angled || found.is_system});
+    else if (!would_add_nothing(pp, found.header))
         enter_header(pp, found, request.loc);
 }

@@ -176,7 +176,12 @@ static const char *skip_notable(Lexer *lexer, const char *at) {
         lexer->next_flags = FLAG_LINE_START;
         return at + 1;
     case '\\': return skip_splices(at);
-    case '/': next = skip_comment(lexer, at); break;
+    case '/':
+        next = skip_comment(lexer, at);
+        if (lexer->comments && next != at && !lexer->in_directive)
+            VEC_PUSH(&lexer->context->arena, lexer->comments,
+                     (Comment){at, (uint32_t)(next - at), loc_at(lexer, at)});
+        break;
     case '\0':
         if (at == lexer->end)
             return at;

@@ -3,6 +3,7 @@
 #define FRONT_PP_LEXER_H
 
 #include "base/buffer.h"
+#include "base/vec.h"
 #include "front/token.h"
 
 /* Token.flags */
@@ -22,10 +23,19 @@ typedef struct {
     bool is_assembly; /* $ is no letter, and a lone quote is no mistake */
 } LexerRules;
 
+typedef struct {
+    const char *text;
+    uint32_t length;
+    SourceLoc loc;
+} Comment;
+
+typedef VEC(Comment) Comments;
+
 /* The text must end as a SourceFile's does. */
 typedef struct {
     const char *at, *text, *end;
     Context *context;
+    Comments *comments; /* unless null, gets those that are passed outside directives */
     SourceLoc start;
     uint8_t next_flags; /* the spacing seen since the last token */
     bool in_directive;  /* the end of the line counts as the end of the text */

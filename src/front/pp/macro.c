@@ -210,7 +210,7 @@ static void check_redefinition(Preprocessor *pp, const Macro *macro) {
         diag_note(pp->context, old->loc, "previous definition is here");
 }
 
-void macro_define(Preprocessor *pp) {
+Macro *macro_define(Preprocessor *pp) {
     Lexer *lexer = &pp->input.lexer;
     lexer_peek(lexer);
     SourceLoc loc = lexer_loc(lexer);
@@ -218,7 +218,7 @@ void macro_define(Preprocessor *pp) {
     if (name == pp->defined_name)
         diag_error(pp->context, loc, "'defined' cannot be used as a macro name");
     if (name == NO_NAME || name == pp->defined_name)
-        return;
+        return NULL;
     Macro *macro = ARENA_NEW(&pp->context->arena, Macro);
     macro->name = name;
     macro->loc = loc;
@@ -229,6 +229,7 @@ void macro_define(Preprocessor *pp) {
         check_redefinition(pp, macro);
     }
     macro_set(pp, name, macro);
+    return macro;
 }
 
 Name pp_macro_at(Preprocessor *pp, SourceLoc loc) {

@@ -84,7 +84,28 @@ static bool needs_space(const Printer *printer, Token token) {
     return would_merge(printer->pp, previous, token);
 }
 
+/* The tokens of a line that a comment interrupts go on just after it. */
+static void print_comment(Printer *printer, Comment comment) {
+    SourcePlace place = source_place(printer->pp->context, comment.loc);
+    if (place.path != printer->place.path || place.line != printer->place.line)
+        start_line(printer, comment.loc);
+    buffer_text(printer->out, printer->previous.kind == TOKEN_END ? "" : " ");
+    buffer_append(printer->out, comment.text, comment.length);
+    for (uint32_t i = 0; i < comment.length; i++)
+        printer->place.line += comment.text[i] == '\n';
+    printer->previous = (Token){.kind = TOKEN_SEMICOLON};
+    if (comment.text[1] != '*')
+        end_line(printer);
+}
+
+static void print_comments(Printer *printer) {
+    VEC_FOR_EACH (comment, &printer->pp->comments)
+        print_comment(printer, *comment);
+    printer->pp->comments.count = 0;
+}
+
 static void print_token(Printer *printer, Token token) {
+    print_comments(printer);
     if (token.kind == TOKEN_PRAGMA_END) {
         end_line(printer);
         return;
@@ -103,13 +124,15 @@ static void print_token(Printer *printer, Token token) {
     printer->previous = token;
 }
 
-void pp_print(Preprocessor *pp, Buffer *out, bool with_line_markers) {
-    Printer printer = {.pp = pp, .out = out, .has_line_markers = with_line_markers};
+void pp_print(Preprocessor *pp, Buffer *out) {
+    Printer printer = {
+        .pp = pp, .out = out, .has_line_markers = !pp->options.switches.omits_line_markers};
     pp->printer = &printer;
     printer_change_file(&printer, pp->main_file->start, CHANGE_NONE);
     for (Token token; (token = pp_next(pp)).kind != TOKEN_END;)
         if (!pp->input.is_hidden)
             print_token(&printer, token);
+    print_comments(&printer);
     end_line(&printer);
     pp->printer = NULL;
 }
@@ -143,19 +166,35 @@ static void print_body(const Preprocessor *pp, Buffer *out, const Macro *macro, 
     }
 }
 
+static void print_definition(Preprocessor *pp, Buffer *out, Macro *macro) {
+    macro_parse(pp, macro);
+    buffer_printf(out, "#define %s", pp_text(pp, macro->name));
+    if (macro->takes_arguments)
+        print_parameters(pp, out, macro);
+    buffer_char(out, ' ');
+    print_body(pp, out, macro, macro->body);
+    buffer_char(out, '\n');
+}
+
+void printer_show_definition(Printer *printer, Name name, Macro *macro) {
+    Preprocessor *pp = printer->pp;
+    if (!pp->options.switches.keeps_definitions)
+        return;
+    print_comments(printer);
+    start_line(printer, macro ? macro->loc : lexer_loc(&pp->input.lexer));
+    if (macro)
+        print_definition(pp, printer->out, macro);
+    else
+        buffer_printf(printer->out, "#undef %s\n", pp_text(pp, name));
+    printer->place.line++;
+}
+
 void pp_print_macros(Preprocessor *pp, Buffer *out) {
     while (pp_next(pp).kind != TOKEN_END)
         continue;
     for (Name name = 0; name < pp->macros.count; name++) {
         Macro *macro = pp->macros.items[name];
-        if (!macro || macro->builtin)
-            continue;
-        macro_parse(pp, macro);
-        buffer_printf(out, "#define %s", pp_text(pp, name));
-        if (macro->takes_arguments)
-            print_parameters(pp, out, macro);
-        buffer_char(out, ' ');
-        print_body(pp, out, macro, macro->body);
-        buffer_char(out, '\n');
+        if (macro && !macro->builtin)
+            print_definition(pp, out, macro);
     }
 }

@@ -21,11 +21,26 @@ typedef struct {
 
 typedef enum { INPUT_C, INPUT_PREPROCESSED, INPUT_ASSEMBLY } InputLanguage;
 
+/* What the command line asks of the preprocessor alone. */
+typedef struct {
+    bool omits_line_markers;      /* -P */
+    bool keeps_comments;          /* -C */
+    bool keeps_definitions;       /* -dD */
+    bool lists_headers;           /* -H */
+    bool expects_missing_headers; /* -MG */
+    bool omits_own_macros;        /* -undef */
+    bool has_trigraphs;
+} PpSwitches;
+
+/* A directive for -imacros. A line with only ## follows it. */
+#define INCLUDE_MACROS_DIRECTIVE "__include_macros"
+
 /* All that it points to must outlive the preprocessor. */
 typedef struct {
     const Dialect *dialect;
     const DataLayout *layout;
     CodeOptions code;
+    PpSwitches switches;
     InputLanguage language;
     const char *triple;                  /* empty on bare metal */
     const char *prelude;                 /* the target's macros and declarations, as C */
@@ -38,7 +53,7 @@ Preprocessor *pp_new(Context *context, const SourceFile *file, const PpOptions *
 void pp_free(Preprocessor *pp);
 
 /* -E: appends the whole file as text that compiles again. */
-void pp_print(Preprocessor *pp, Buffer *out, bool with_line_markers);
+void pp_print(Preprocessor *pp, Buffer *out);
 /* -dM: reads the whole file, and appends the macros that are defined at its end. */
 void pp_print_macros(Preprocessor *pp, Buffer *out);
 

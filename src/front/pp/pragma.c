@@ -89,6 +89,7 @@ static const KnownPragma known_pragmas[] = {
     {false, "redefine_extname", refuse},
     {false, "pack", NULL},
     {false, "weak", NULL},
+    {false, "STDC", NULL},
     {true, "visibility", NULL},
     {true, "diagnostic", NULL},
 };

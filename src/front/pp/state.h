@@ -87,6 +87,7 @@ typedef enum {
     DIRECTIVE_ELIFDEF,
     DIRECTIVE_ELIFNDEF,
     DIRECTIVE_INCLUDE_NEXT,
+    DIRECTIVE_INCLUDE_MACROS,
     DIRECTIVE_EMBED,
     DIRECTIVE_LINE,
     DIRECTIVE_ERROR,
@@ -103,7 +104,8 @@ struct Preprocessor {
     Context *context;
     PpOptions options;
     const SourceFile *main_file;
-    Printer *printer; /* null unless the tokens become text */
+    Printer *printer;  /* null unless the tokens become text */
+    Comments comments; /* that it has yet to print */
 
     Input input;
     VEC(Input) outer_inputs;
@@ -150,7 +152,8 @@ static inline Macro *macro_find(const Preprocessor *pp, Name name) {
 void macro_set(Preprocessor *pp, Name name, Macro *macro);
 /* Reads the name that a directive is about. NO_NAME after an error. */
 Name macro_read_name(Preprocessor *pp);
-void macro_define(Preprocessor *pp);
+/* Null after an error. */
+Macro *macro_define(Preprocessor *pp);
 /* Fills in a macro whose text has not been read yet. */
 void macro_parse(Preprocessor *pp, Macro *macro);
 
@@ -232,5 +235,7 @@ BuiltinMacro pp_pragma_operator;
 /* output.c */
 typedef enum { CHANGE_NONE, CHANGE_ENTER, CHANGE_RETURN } FileChange;
 void printer_change_file(Printer *printer, SourceLoc loc, FileChange change);
+/* For -dD. Without a macro, it is an #undef. */
+void printer_show_definition(Printer *printer, Name name, Macro *macro);
 
 #endif

@@ -68,6 +68,8 @@ static Value decide_by_range(Folder *folder, const Operation *o) {
 }
 
 static bool is_never_null(const Func *fn, Value address) {
+    if (fn->module->options.keeps_null_checks)
+        return false;
     if (ir_inst(fn, address)->flags & INST_IN_BOUNDS &&
         ir_op(fn, ir_arg(fn, address, 1)) == OP_CONST)
         address = ir_arg(fn, address, 0);

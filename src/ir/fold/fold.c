@@ -31,7 +31,11 @@ static Value fold_constants(Func *fn, const Operation *o) {
             return 0;
         operands[i] = ir_bits(fn, o->args[i]);
     }
-    if (!eval_op(o->op, o->mode, ir_mode(fn, o->args[0]), operands, &result))
+    Mode operand_mode = ir_mode(fn, o->args[0]);
+    if (!eval_op(o->op, o->mode, operand_mode, operands, &result))
+        return 0;
+    if (module_heeds_float_flags(fn->module, o->mode) &&
+        eval_signals(o->op, o->mode, operand_mode, operands, result))
         return 0;
     return ir_const(fn, o->mode, result);
 }
