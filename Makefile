@@ -11,6 +11,7 @@
 #   make bench    measures real programs beside GCC; also `make torture` and `make csmith`
 #   make bench-sim  times mdcc-sim beside qemu-riscv32
 #   make bench-tsu  gives the ray tracer's cycles and size, and checks the TSU's float routines
+#   make bench-avr  gives sizes and cycles on the ATmega328P, beside avr-gcc's
 #   make scheduling  measures the cycles that scheduling saves on riscv32
 #   make gcc-ports  reads GCC's ports, and checks the figures against those of its generators
 #   make bootstrap  builds mdcc with itself twice, and checks that the two results are identical
@@ -42,13 +43,14 @@ TEST_PACKAGES = clang-format-14 clang-tidy-14 flake8 gcc-riscv64-linux-gnu libcm
                 autoconf ccache distcc dpkg-dev meson ninja-build
 BENCH_PACKAGES = bzip2 csmith dpkg-dev duktape-dev gcc-12-source gcc-riscv64-linux-gnu \
                  gcc-i686-linux-gnu gcc-mipsel-linux-gnu libcsmith-dev libstb-dev python3 tcl xz-utils
+AVR_PACKAGES = avr-libc binutils-avr gcc-avr libsimavr-dev simavr
 FUZZ_PACKAGES = clang-14 cvise libclang-rt-14-dev
 INSTALL = @scripts/install-packages $(BUILD_PACKAGES) $(CROSS_PACKAGES)
 
 MAKEFLAGS += --no-print-directory
 .PHONY: all demo demo-targets test bootstrap bench bench-sim bench-tsu torture csmith soft-float \
         deletions scheduling gcc-ports scaling packages clean
-.PHONY: fuzz install deb test-package test-pages
+.PHONY: bench-avr fuzz install deb test-package test-pages
 
 all: build/CMakeCache.txt
 	@cmake --build build --parallel $(JOBS)
@@ -133,7 +135,7 @@ deletions:
 	python3 tests/md/Inputs/delete_at_random.py build 1-200
 
 bench torture csmith:
-	$(INSTALL) $(BENCH_PACKAGES)
+	$(INSTALL) $(BENCH_PACKAGES) $(AVR_PACKAGES)
 	@$(MAKE) all
 	@status=0; for target in $(TARGETS); do \
 	    echo "$$target:"; \
@@ -165,6 +167,11 @@ packages:
 	$(INSTALL) automake dpkg-dev libonig-dev libtool meson perl python3 tcl-dev
 	@$(MAKE) all
 	@bench/packages.py $(ARGS)
+
+bench-avr:
+	@scripts/install-packages $(BUILD_PACKAGES) $(AVR_PACKAGES) python3
+	@$(MAKE) all
+	@bench/avr_programs.py $(ARGS)
 
 bench-sim:
 	$(INSTALL) $(BENCH_PACKAGES) gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
