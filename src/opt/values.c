@@ -233,6 +233,19 @@ static void visit_store(Walk *w, Value store) {
         loads_pass_effect(w->loads, store);
 }
 
+static bool is_named_object(const Func *fn, Value address) {
+    Op op = ir_op(fn, alias_object(fn, address));
+    return op == OP_SLOT || op == OP_SYMBOL;
+}
+
+/* Whether a copy's value would be put together from pieces, only to be taken apart again. */
+static bool goes_in_pieces(const Func *fn, Value copy, Mode mode) {
+    const DataLayout *layout = module_layout(fn->module);
+    return !layout->allows_misaligned &&
+           ir_inst(fn, copy)->access.align < layout->mode_align[mode] &&
+           !is_named_object(fn, ir_arg(fn, copy, 0)) && !is_named_object(fn, ir_arg(fn, copy, 1));
+}
+
 /* The value that a block operation of a scalar's size writes; or 0. */
 static Value scalar_written(Walk *w, Value operation, Bits size) {
     Func *fn = w->fn;
@@ -242,6 +255,8 @@ static Value scalar_written(Walk *w, Value operation, Bits size) {
         return 0;
     if (ir_op(fn, operation) == OP_SET_MEMORY)
         return ir_op(fn, source) == OP_CONST ? contents_repeat(fn, source, mode) : 0;
+    if (goes_in_pieces(fn, operation, mode))
+        return 0;
     Builder b = build_before(fn, operation);
     Value load = build_load(&b, mode, source, ir_inst(fn, operation)->access);
     visit_load(w, load);

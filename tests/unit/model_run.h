@@ -100,6 +100,15 @@ static Bits take_argument(Run *run, Value call, uint32_t *next, Mode mode) {
 }
 
 static Shape find_routine(Run *run, const char *name) {
+    static const Op of_bits[] = {OP_CLZ, OP_CTZ, OP_POPCOUNT, OP_BSWAP};
+    for (size_t i = 0; i < COUNT_OF(of_bits); i++) {
+        const char *stem = op_info[of_bits[i]].name;
+        Mode mode = strstr(name, "si2") ? MODE_I32 : MODE_I64;
+        if (strncmp(name + 2, stem, strlen(stem)) == 0)
+            return (Shape){of_bits[i],
+                           of_bits[i] == OP_BSWAP ? mode : run->layout->scalar_mode[SCALAR_INT],
+                           mode, OP_NOP};
+    }
     for (Op op = OP_PLUS; op <= OP_UNORDERED; op++) {
         bool has_two_modes = op_is(op, OPF_CONVERTS | OPF_COMPARES);
         for (Mode from = MODE_I8; from < MODE_COUNT; from++) {

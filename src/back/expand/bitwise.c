@@ -121,11 +121,32 @@ static Value derive_bswap(Expander *e, Value x) {
     return half < 8 ? x : emit_int(e, OP_ROTATE, x, half);
 }
 
+/* A call is smaller than any of these. Every libgcc swaps 32 bits, but counts only in a word. */
+static Value call_bit_routine(Expander *e, const Operation *o) {
+    bool swaps = o->op == OP_BSWAP;
+    bool counts =
+        o->op == OP_POPCOUNT || o->op == OP_CLZ || (o->op == OP_CTZ && !has(e, OP_CLZ, o->mode));
+    Mode mode = o->op == OP_POPCOUNT && o->mode < e->word ? e->word : o->mode;
+    if (!(swaps || (counts && mode == e->word)) || (mode != MODE_I32 && mode != MODE_I64))
+        return DECLINED;
+    const char *routine =
+        arena_printf(e->scratch, "__%s%s2", op_info[o->op].name, mode == MODE_I32 ? "si" : "di");
+    if (is_compiling(e, routine))
+        return DECLINED;
+    Value x = emit_resize(e, OP_ZERO_EXTEND, mode, o->x);
+    Mode result = swaps ? mode : e->layout->scalar_mode[SCALAR_INT];
+    return emit_resize(e, OP_ZERO_EXTEND, o->mode,
+                       emit_library_call(e, routine, result, &x, 1, true));
+}
+
 Value derive_bitwise(Expander *e, const Operation *o) {
     /* Where there are no narrow sums, each step would be widened on its own. */
     bool is_awkward = o->mode < e->word && !covers(e, OP_PLUS, o->mode);
     if (is_awkward && o->op != OP_BSWAP)
         return DECLINED;
+    Value called = e->options->for_size ? call_bit_routine(e, o) : DECLINED;
+    if (called != DECLINED)
+        return called;
     switch (o->op) {
     case OP_AND: return derive_and(e, o);
     case OP_IOR: return sum_less(e, o, emit(e, OP_AND, o->x, o->y));

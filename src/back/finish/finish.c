@@ -16,6 +16,10 @@ IndexVec finish_func(Tiler *tiler, MFunc *mf, Frame *frame, Arena *scratch) {
     lay_out_frame(&f);
     if (optimizes_for_speed(&f))
         shrink_wrap(&f);
+    if (f.options->for_size)
+        rename_saved_registers(&f);
+    if (f.options->level >= 2)
+        remove_repeats(&f);
     lower_blocks(&f);
     transform_blocks(tiler, mf, scratch);
     if (f.options->level > 0)

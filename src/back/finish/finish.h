@@ -106,11 +106,16 @@ void lay_out_frame(Finisher *f);
 /* shrink_wrap.c: sets is_frameless and prologue_block. */
 void shrink_wrap(Finisher *f);
 
+/* repeats.c and rename.c work on allocated code, before lower.c. */
+void remove_repeats(Finisher *f);
+void rename_saved_registers(Finisher *f);
+
 /* lower.c: makes copies, spills and slots real. */
 void lower_blocks(Finisher *f);
 
 /* share.c: adds blocks at the end. Predecessors are then stale. */
 void share_ends(Finisher *f);
+bool insts_agree(const MInst *a, const MInst *b);
 
 /* prologue.c */
 void insert_prologue_and_epilogues(Finisher *f);

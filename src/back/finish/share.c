@@ -1,8 +1,8 @@
 /* share.c: one copy of the code in which several blocks end, now that registers are known.
  *
- * Returns go to one epilogue. For size, the blocks that go on to the same place are then merged
- * from their ends, as in a trie. All but one of them had a jump anyway, so no merge adds code, and
- * each removes an instruction, so it ends. */
+ * Returns go to one epilogue, as do tail calls of one function. For size, the blocks that go on to
+ * the same place are then merged from their ends, as in a trie. All but one of them had a jump
+ * anyway, so no merge adds code, and each removes an instruction, so it ends. */
 #include "back/finish/finish.h"
 #include "base/map.h"
 
@@ -58,11 +58,12 @@ static IndexVec returns_to_share(const Finisher *f) {
     return returns;
 }
 
-static void share_returns(Finisher *f) {
-    if (f->frame->saved.count < (f->options->for_size ? 1 : LONG_EPILOGUE))
-        return;
-    IndexVec returns = returns_to_share(f);
-    if (returns.count < 2)
+static bool has_long_epilogue(const Finisher *f) {
+    return f->frame->saved.count >= (f->options->for_size ? 1 : LONG_EPILOGUE);
+}
+
+static void share_returns(Finisher *f, IndexVec returns) {
+    if (returns.count < 2 || !has_long_epilogue(f))
         return;
     MInst *leave = take_last(f, returns);
     BlockId join = add_join(f, returns);
@@ -75,7 +76,7 @@ static bool operands_agree(const MOperand *a, const MOperand *b) {
     return a->kind == MO_REG ? a->reg == b->reg : a->id == b->id && a->value == b->value;
 }
 
-static bool insts_agree(const MInst *a, const MInst *b) {
+bool insts_agree(const MInst *a, const MInst *b) {
     if (a->form != b->form || a->operand_count != b->operand_count ||
         (a->flags ^ b->flags) & ~MIF_REMATERIALIZABLE)
         return false;
@@ -93,13 +94,13 @@ static uint64_t hash_inst(const MInst *inst) {
     return hash;
 }
 
-/* Null unless the block just goes on after an instruction that may be shared. */
+/* Null unless the block just goes on, or never does, after an instruction that may be shared. */
 static const MInst *last_of(const Finisher *f, BlockId id) {
     const MBlock *block = block_at(f, id);
     const MInst *last =
-        block->succs.count == 1 && block->insts.count ? VEC_LAST(&block->insts) : NULL;
-    return last && last->kind == MI_FORM && !(last->flags & (MIF_ENDS | MIF_RETURNS_TWICE)) ? last
-                                                                                            : NULL;
+        block->succs.count <= 1 && block->insts.count ? VEC_LAST(&block->insts) : NULL;
+    unsigned barred = MIF_BRANCH | MIF_INDIRECT | MIF_RETURNS_TWICE;
+    return last && last->kind == MI_FORM && !(last->flags & barred) ? last : NULL;
 }
 
 typedef VEC(IndexVec) Groups;
@@ -138,17 +139,40 @@ static void share_end(Finisher *f, IndexVec blocks) {
         VEC_PUSH(f->mf->arena, &block_at(f, join)->insts, VEC_POP(&backward));
 }
 
+static bool is_shared_exit(const Finisher *f, BlockId id) {
+    const MBlock *block = block_at(f, id);
+    if (f->is_frameless[id] || block->succs.count ||
+        !block_ends_in(block, MIF_CALL | MIF_TAIL_CALL))
+        return false;
+    if (!block_ends_in(block, MIF_TAIL_CALL))
+        return f->options->for_size;
+    return has_long_epilogue(f) && (f->options->for_size || block->frequency < RARE_RETURN);
+}
+
+static void share_alike(Finisher *f, IndexVec blocks) {
+    Groups groups = group_by_last(f, blocks);
+    VEC_FOR_EACH (group, &groups)
+        if (group->count > 1)
+            share_end(f, *group);
+}
+
+/* Tail calls, each of which has an epilogue, and calls that never return. */
+static void share_last_calls(Finisher *f) {
+    IndexVec exits = {0};
+    for (BlockId id = ENTRY_BLOCK; id < f->mf->blocks.count; id++)
+        if (is_shared_exit(f, id))
+            VEC_PUSH(f->scratch, &exits, id);
+    share_alike(f, exits);
+}
+
 void share_ends(Finisher *f) {
     uint32_t first_new = f->mf->blocks.count;
-    share_returns(f);
-    for (BlockId id = ENTRY_BLOCK; f->options->for_size && id < f->mf->blocks.count; id++) {
-        if (block_at(f, id)->preds.count < 2)
-            continue;
-        Groups groups = group_by_last(f, block_at(f, id)->preds);
-        VEC_FOR_EACH (group, &groups)
-            if (group->count > 1)
-                share_end(f, *group);
-    }
+    IndexVec returns = returns_to_share(f);
+    share_last_calls(f);
+    share_returns(f, returns);
+    for (BlockId id = ENTRY_BLOCK; f->options->for_size && id < f->mf->blocks.count; id++)
+        if (block_at(f, id)->preds.count > 1)
+            share_alike(f, block_at(f, id)->preds);
     if (f->mf->blocks.count > first_new)
         f->is_frameless = memcpy(ARENA_ARRAY(f->scratch, bool, f->mf->blocks.count),
                                  f->is_frameless, first_new * sizeof(bool));

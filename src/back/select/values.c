@@ -168,6 +168,8 @@ static float frequency_of(const Selector *selector, BlockId block) {
 
 static BlockId place_for_constants(const Selector *selector) {
     BlockId place = selector->block;
+    if (selector->fn->module->options.for_size)
+        return place;
     for (LoopId loop; (loop = selector->loops->loop_of[place]);) {
         BlockId before = selector->dom->parent[selector->loops->loops.items[loop].header];
         if (frequency_of(selector, place) < HOIST_GAIN * frequency_of(selector, before))
