@@ -1,14 +1,10 @@
 /* exit.c: the ends of a program. */
-#include "exit.h"
-
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-extern void (*__fini_array_start[])(void), (*__fini_array_end[])(void);
-
-void (*__exit_handlers)(void);
-void (*__exit_streams)(void);
+/* Linked only if there is something to finish. */
+__attribute__((weak, noreturn)) void __finish(int status);
 
 void _exit(int status) {
     for (;;)
@@ -20,12 +16,8 @@ void _Exit(int status) {
 }
 
 void exit(int status) {
-    if (__exit_handlers)
-        __exit_handlers();
-    for (size_t i = (size_t)(__fini_array_end - __fini_array_start); i-- > 0;)
-        __fini_array_start[i]();
-    if (__exit_streams)
-        __exit_streams();
+    if (__finish)
+        __finish(status);
     _exit(status);
 }
 

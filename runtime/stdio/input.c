@@ -10,9 +10,11 @@
 static size_t read_some(FILE *stream, unsigned char *into, size_t count) {
     if (stream->flags & STREAM_AT_END)
         return 0;
+#ifndef __MDCC_SMALL_RUNTIME__
     /* A prompt must appear before its answer is awaited. */
     if (stream->descriptor == STDIN_FILENO && __exit_streams)
         __exit_streams();
+#endif
     ssize_t done = -1;
     if (stream->flags & STREAM_READS)
         done = read(stream->descriptor, into, count);

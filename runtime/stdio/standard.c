@@ -3,10 +3,15 @@
 
 #include <unistd.h>
 
+#ifdef __MDCC_SMALL_RUNTIME__
+FILE __stdin = {STDIN_FILENO, STREAM_READS};
+FILE __stdout = {STDOUT_FILENO, STREAM_WRITES};
+#else
 static unsigned char input_buffer[BUFSIZ], output_buffer[BUFSIZ];
 
 FILE __stdin = {STDIN_FILENO, STREAM_READS, input_buffer, BUFSIZ};
 FILE __stdout = {STDOUT_FILENO, STREAM_WRITES | STREAM_BY_LINES, output_buffer, BUFSIZ};
+#endif
 FILE __stderr = {STDERR_FILENO, STREAM_WRITES};
 
 void clearerr(FILE *stream) {

@@ -38,6 +38,9 @@ typedef struct {
     LinkResolver *resolve;
     void *resolver_state;
     LinkWords foreign_needs; /* asked of the resolver if another toolchain's object is kept */
+    /* What else to ask for, given an input: the parts of start-up that its contents call for. */
+    LinkWords (*implied_needs)(void *resolver_state, const Object *object);
+    bool adds_start; /* the description's routine _start may be taken */
 } LinkRequest;
 
 /* Adds what a command line of binutils' flags and file names says, such as the words of -Wl.

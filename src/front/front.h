@@ -21,7 +21,9 @@ void front_compile(Module *module, Preprocessor *pp, const Dialect *dialect);
 
 /* For __has_attribute, __has_c_attribute and __has_builtin. */
 bool front_has_standard_attribute(const char *name);
-bool front_has_attribute(const char *name);
+bool front_has_attribute(uint32_t target_attributes, const char *name);
 bool front_has_builtin(const char *name);
+/* The SYMF flags of the attributes that not every target has, and this one does. */
+uint32_t front_target_attributes(const Target *target);
 
 #endif

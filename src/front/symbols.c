@@ -34,8 +34,9 @@ static Linkage linkage_of(const Front *f, const Entity *entity) {
     if (entity->is_defined && entity_is_inline_only(f, entity))
         return LINKAGE_INLINE;
     bool wants_common = traits->is_common || (f->dialect->uses_common && !traits->is_never_common);
-    bool can_be_common =
-        entity->is_tentative && !traits->section && !(traits->flags & SYMF_THREAD_LOCAL);
+    bool can_be_common = entity->is_tentative && !traits->section &&
+                         !(traits->flags & (SYMF_THREAD_LOCAL | SYMF_IN_CODE_SPACE)) &&
+                         !(entity->type->qualifiers & QUAL_CODE_SPACE);
     return wants_common && can_be_common ? LINKAGE_COMMON : LINKAGE_EXTERNAL;
 }
 
@@ -48,7 +49,10 @@ static void describe_object(Symbol *symbol, const Entity *entity, uint32_t prefe
     if (entity->is_defined && !symbol->section && symbol->size >= preferred_align &&
         symbol->align < preferred_align)
         symbol->align = preferred_align;
-    if ((entity->type->qualifiers & (QUAL_CONST | QUAL_VOLATILE)) == QUAL_CONST)
+    unsigned qualifiers = entity->type->qualifiers;
+    if (qualifiers & QUAL_CODE_SPACE)
+        symbol->flags |= SYMF_IN_CODE_SPACE;
+    if (qualifiers & (QUAL_CONST | QUAL_CODE_SPACE) && !(qualifiers & QUAL_VOLATILE))
         symbol->flags |= SYMF_READ_ONLY;
     if (entity->is_defined)
         symbol->flags |= SYMF_DEFINED;

@@ -204,7 +204,9 @@ bool ir_may_read(const Func *fn, Value value) {
     const Inst *inst = ir_inst(fn, value);
     if (inst->op == OP_CALL)
         return !(ir_callee_flags(fn, value) & SYMF_CONST);
-    return inst->op == OP_ASM ? asm_uses_memory(inst->assembly) : op_is(inst->op, OPF_READS);
+    if (inst->op == OP_ASM)
+        return asm_uses_memory(inst->assembly);
+    return op_is(inst->op, OPF_READS) && inst->op != OP_CODE_MEM;
 }
 
 Value ir_phi_only_value(const Func *fn, Value phi) {

@@ -254,6 +254,10 @@ void ir_replace(Func *fn, Value value, Value with);
 uint32_t ir_callee_flags(const Func *fn, Value call);
 /* Whether it must run even if its value is unused. */
 bool ir_has_effect(const Func *fn, Value value);
+/* A load from code memory that is not volatile. Nothing writes there, so its address decides it. */
+static inline bool ir_reads_code(const Func *fn, Value value) {
+    return ir_op(fn, value) == OP_CODE_MEM && !(ir_inst(fn, value)->flags & INST_VOLATILE);
+}
 /* Of a pure operation: whether it may run only where the program runs it. */
 bool ir_may_trap(const Func *fn, Value value);
 bool ir_may_write(const Func *fn, Value value);

@@ -54,6 +54,11 @@ enum {
     SYMF_STACK_GUARD = 1 << 18,
     SYMF_NO_STACK_GUARD = 1 << 19,
     SYMF_STATIC_THREAD_DATA = 1 << 20, /* its library is loaded when the program starts */
+    SYMF_IN_CODE_SPACE = 1 << 21,      /* data that only code_mem reaches */
+    SYMF_SIGNAL = 1 << 22,             /* a handler of interrupts, with that attribute */
+    SYMF_INTERRUPT = 1 << 23,
+    SYMF_HANDLER = SYMF_SIGNAL | SYMF_INTERRUPT,
+    SYMF_NAKED = 1 << 24, /* it has no prologue or epilogue, and no return */
 };
 
 /* A value of `mode` that the linker fills in: symbol - base + addend. */

@@ -218,6 +218,7 @@ static void check_modes(const Verifier *v, const Inst *inst) {
         require_pieces(v, 1, inst->signature->params, inst->signature->param_count);
         break;
     case OP_MEM:
+    case OP_CODE_MEM:
     case OP_STORE:
     case OP_ATOMIC_LOAD:
     case OP_ATOMIC_STORE:

@@ -8,7 +8,7 @@
 static const char *const kinds[] = {"console", "halt", "cycles", NULL};
 static const char *const macro_words[] = {"CONSOLE", "HALT", "CYCLES"};
 
-static void predefine(Generator *gen, const char *macro) {
+void gen_predefine(Generator *gen, const char *macro) {
     VEC_PUSH(&gen->context->arena, &gen->predefines,
              (Predefine){.definition = gen_text(gen, macro)});
 }
@@ -35,8 +35,8 @@ static void read_device(Generator *gen, const Sexp *directive) {
     check_device(gen, directive->loc, device);
     Arena *arena = &gen->context->arena;
     VEC_PUSH(arena, &gen->devices, device);
-    predefine(gen, arena_printf(arena, "__MDCC_%s_ADDRESS__ 0x%" PRIx64, macro_words[device.kind],
-                                device.address));
+    gen_predefine(gen, arena_printf(arena, "__MDCC_%s_ADDRESS__ 0x%" PRIx64,
+                                    macro_words[device.kind], device.address));
 }
 
 /* A halt with a fixed status is no pattern for any other, so the runtime names it in assembly. */
@@ -57,6 +57,6 @@ void gen_read_devices(Generator *gen) {
             halt = (*directive)->items[1]->text;
     }
     if (halt)
-        predefine(gen,
-                  arena_printf(&gen->context->arena, "__MDCC_HALT_INSTRUCTION__ \"%s\"", halt));
+        gen_predefine(gen,
+                      arena_printf(&gen->context->arena, "__MDCC_HALT_INSTRUCTION__ \"%s\"", halt));
 }

@@ -18,6 +18,7 @@ static const char *const known_directives[] = {
     "define_register_class",
     "define_abi",
     "define_frame",
+    "define_handler",
     "define_assembler",
     "define_operand_modifier",
     "define_operand",
@@ -81,6 +82,7 @@ static void read_conventions(Generator *gen) {
     uint32_t errors = diag_error_count(gen->context);
     gen_read_cases(gen, "define_abi", gen_read_abi);
     gen_read_cases(gen, "define_frame", gen_read_frame);
+    gen_read_handlers(gen);
     if (diag_error_count(gen->context) == errors)
         gen_check_convention(gen);
     gen_read_cases(gen, "define_assembler", gen_read_syntax);

@@ -90,10 +90,15 @@ void gen_add_changes(Generator *gen, uint16_t condition, const Machine *usual,
 void gen_read_delays(Generator *gen);
 /* define_routine */
 void gen_read_routines(Generator *gen);
+void gen_read_handlers(Generator *gen);
 /* Encodings, define_alias, define_relocation, define_elf_relocation, define_directive */
 void gen_read_isa(Generator *gen);
 
 Text gen_text(Generator *gen, const char *text);
+/* "NAME DEFINITION", for the runtime. */
+void gen_predefine(Generator *gen, const char *macro);
+/* The strings of a clause, which may be null, as lines of assembly. */
+Text gen_lines(Generator *gen, const Sexp *clause);
 /* The directive with this head, or null. A second one is an error. */
 const Sexp *gen_find_directive(Generator *gen, const char *head);
 /* Item `index` of a list, or `low` after reporting that it is no integer in the range. */

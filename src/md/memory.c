@@ -47,7 +47,8 @@ static void read_range(Generator *gen, const Sexp *directive, Memory *memory) {
 }
 
 static void read_memory(Generator *gen, const Sexp *directive) {
-    static const char *const clauses[] = {"origin", "size", "unit", "holds", "misaligned", NULL};
+    static const char *const clauses[] = {"origin",     "size",          "unit", "holds",
+                                          "misaligned", "address_space", NULL};
     const Sexp *name = sexp_expect(gen->context, directive, 1, SEXP_STRING, "a name in quotes");
     sexp_check_clauses(gen->context, directive, 2, clauses);
     Memory memory = {.name = name ? gen_text(gen, name->text) : 0,
@@ -65,6 +66,14 @@ static void read_memory(Generator *gen, const Sexp *directive) {
         memory.misaligned_cycles = (uint16_t)gen_integer(gen, misaligned, 1, 0, UINT16_MAX);
     else if (misaligned)
         memory.traps_misaligned = !gen_keyword(gen, misaligned, 1, (const char *[]){"trap", NULL});
+    const Sexp *space = sexp_find(directive, "address_space");
+    if (space && !(memory.holds & HOLDS_CODE))
+        diag_error(gen->context, space->loc, "only the memory of code can have an address space");
+    if (space && sexp_expect(gen->context, space, 1, SEXP_STRING, "a qualifier in quotes")) {
+        memory.address_space = gen_text(gen, space->items[1]->text);
+        gen_predefine(gen, arena_printf(&gen->context->arena, "__MDCC_CODE_SPACE__ %s",
+                                        space->items[1]->text));
+    }
     VEC_PUSH(&gen->context->arena, &gen->memories, memory);
 }
 

@@ -15,7 +15,7 @@ static void add_parameter(Generator *gen, Routine *routine, const Sexp *name) {
         routine->parameters[routine->parameter_count++] = text;
 }
 
-/* (define_routine "name@parameter@parameter" "assembly") */
+/* (define_routine "name@parameter@parameter" "assembly" (section "name")) */
 static void read_routine(Generator *gen, const Sexp *directive) {
     Context *context = gen->context;
     const Sexp *head = sexp_expect(context, directive, 1, SEXP_STRING, "a name in quotes");
@@ -29,6 +29,10 @@ static void read_routine(Generator *gen, const Sexp *directive) {
                        .text = gen_text(gen, body->text),
                        .file = gen_text(gen, basename(place.path)),
                        .line = place.line};
+    sexp_check_clauses(context, directive, 3, (const char *[]){"section", NULL});
+    const Sexp *section = sexp_find(directive, "section");
+    if (section && sexp_expect(context, section, 1, SEXP_STRING, "a name in quotes"))
+        routine.section = gen_text(gen, section->items[1]->text);
     for (uint32_t i = 1; i < words.count; i++)
         add_parameter(gen, &routine, words.items[i]);
     if (!routine.name)

@@ -13,7 +13,7 @@ static Text read_text(Generator *gen, const Sexp *directive, const char *head, c
     return gen_text(gen, clause ? read_string(gen, clause, 1) : usual);
 }
 
-static Text read_lines(Generator *gen, const Sexp *clause) {
+Text gen_lines(Generator *gen, const Sexp *clause) {
     const char *lines = "";
     for (uint32_t i = 1; clause && i < clause->count; i++)
         lines = arena_printf(&gen->context->arena, "%s\t%s\n", lines, read_string(gen, clause, i));
@@ -72,9 +72,9 @@ static void read_assembler(Generator *gen, const Sexp *directive) {
         "before_asm", "after_asm",     "branch_reach", "asm_pairs",        NULL};
     Syntax *syntax = &gen->machine.syntax;
     sexp_check_clauses(gen->context, directive, 1, clauses);
-    syntax->header = read_lines(gen, sexp_find(directive, "header"));
-    syntax->before_asm = read_lines(gen, sexp_find(directive, "before_asm"));
-    syntax->after_asm = read_lines(gen, sexp_find(directive, "after_asm"));
+    syntax->header = gen_lines(gen, sexp_find(directive, "header"));
+    syntax->before_asm = gen_lines(gen, sexp_find(directive, "before_asm"));
+    syntax->after_asm = gen_lines(gen, sexp_find(directive, "after_asm"));
     read_data_directives(gen, sexp_find(directive, "data"));
     read_alignments(gen, directive);
     read_asm_pairs(gen, sexp_find(directive, "asm_pairs"));
@@ -124,7 +124,9 @@ static void read_modifier(Generator *gen, const Sexp *directive) {
     modifier->if_zero = read_text(gen, directive, "if_zero", "");
     modifier->before = read_text(gen, directive, "before", "");
     modifier->after = read_text(gen, directive, "after", "");
-    modifier->register_step = sexp_find(directive, "next_register") != NULL;
+    const Sexp *step = sexp_find(directive, "next_register");
+    if (step)
+        modifier->register_step = step->count > 1 ? (uint8_t)gen_integer(gen, step, 1, 0, 7) : 1;
     if (sexp_find(directive, "mode"))
         modifier->mode = gen_mode_item(gen, sexp_find(directive, "mode"), 1);
     read_respellings(gen, sexp_find(directive, "spelling"), modifier);

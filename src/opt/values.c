@@ -323,7 +323,7 @@ static void visit_inst(Walk *w, Value value) {
     default:
         if (op == OP_MEM && !(ir_inst(w->fn, value)->flags & INST_VOLATILE))
             visit_load(w, value);
-        else if (!op_is(op, OPF_PURE))
+        else if (!op_is(op, OPF_PURE) && !ir_reads_code(w->fn, value))
             loads_pass_effect(w->loads, value);
         else if (!op_is(op, OPF_TUPLE))
             visit_pure(w, value);

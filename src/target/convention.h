@@ -36,6 +36,15 @@ typedef enum __attribute__((packed)) {
     VARIADIC_STACK,
 } VariadicStyle;
 
+typedef enum { HANDLER_SIGNAL, HANDLER_INTERRUPT, HANDLER_KINDS } HandlerKind;
+
+/* The lines around a handler's prologue and epilogue, which keep the flags and such registers as
+ * are never allocated. `leave` returns, and is 0 if the target has no such handlers. */
+typedef struct {
+    Text enter, leave;
+    uint8_t pushed_size; /* what `enter` and the interrupt put on the stack, beyond a call's */
+} Handler;
+
 typedef struct {
     RegisterLists arguments, results;
     FragmentId classifier; /* sees an AbiQuery, and has the first word on each aggregate */
@@ -61,6 +70,7 @@ typedef struct {
     VariadicStyle variadic;
     HardReg count_register; /* tells a variadic callee how many floating registers are in use */
     HardReg entry_register; /* holds a function's address when it starts, or NO_REG */
+    Handler handlers[HANDLER_KINDS];
 } Convention;
 
 #endif

@@ -8,6 +8,11 @@ const Memory *target_memory_holding(const Target *target, unsigned what) {
     return NULL;
 }
 
+const char *target_code_space(const Target *target) {
+    const Memory *code = target_memory_holding(target, HOLDS_CODE);
+    return code && code->address_space ? target_text(target, code->address_space) : NULL;
+}
+
 unsigned target_unit_bits(const Target *target, bool is_code) {
     return is_code ? target->machine->code_unit_bits : target->machine->layout.unit_bits;
 }

@@ -16,7 +16,8 @@ enum {
 typedef struct {
     uint64_t origin, size; /* in its own units */
     Text name;
-    uint8_t unit_bits; /* the machine's, unless it is separate */
+    Text address_space; /* the qualifier that puts an object of C here, or 0 */
+    uint8_t unit_bits;  /* the machine's, unless it is separate */
     uint8_t holds;
     /* In an address space of its own, which fetches reach and loads and stores don't. That is so
      * of a memory that holds only code, and overlaps another or has another unit. */
@@ -49,6 +50,8 @@ struct Target;
 
 /* Null if the target has no memories. */
 const Memory *target_memory_holding(const struct Target *target, unsigned what);
+/* The qualifier that puts an object of C in code memory, or null. */
+const char *target_code_space(const struct Target *target);
 /* The bits that one address counts, in code and in data. */
 unsigned target_unit_bits(const struct Target *target, bool is_code);
 /* e_flags under the options in force. */

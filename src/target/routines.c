@@ -92,9 +92,10 @@ const Routine *routine_specialize(const Target *target, Arena *arena, const char
     if (!variant.routine)
         return NULL;
     const Syntax *syntax = &target->machine->syntax;
-    buffer_printf(out,
-                  ".text; .balign %u; .globl %s; .type %s, %cfunction; %s: ", syntax->code_align,
-                  symbol, symbol, syntax->type_prefix, symbol);
+    Text section = variant.routine->section;
+    buffer_printf(out, ".section %s, \"ax\"\n.balign %u\n.globl %s\n.type %s, %cfunction\n%s: ",
+                  section ? target_text(target, section) : ".text", syntax->code_align, symbol,
+                  symbol, syntax->type_prefix, symbol);
     append_body(&variant, out);
     buffer_printf(out, "\n.size %s, . - %s\n", symbol, symbol);
     return variant.routine;

@@ -10,6 +10,7 @@ struct Target;
 enum { MAX_ROUTINE_PARAMETERS = 8 };
 
 typedef struct {
+    Text section; /* 0 for .text */
     Text name, text;
     Text file; /* with `line`, where the text starts */
     uint32_t line;

@@ -209,8 +209,10 @@ Value expand_call(Expander *e, const Operation *o) {
     /* A tail call passes on the room that our own caller reserved. */
     uint32_t given = o->op == OP_TAIL_CALL ? e->target->machine->convention.reserved_stack : 0;
     bool uses_stack = signature->stack_size > given || !is_all_registers(signature);
-    if (o->op == OP_TAIL_CALL &&
-        (uses_stack || e->fn->signature->popped || !can_jump_to(e, o->x, signature)))
+    bool returns_otherwise =
+        module_symbol(e->fn->module, e->fn->symbol)->flags & (SYMF_HANDLER | SYMF_NAKED);
+    if (o->op == OP_TAIL_CALL && (uses_stack || returns_otherwise || e->fn->signature->popped ||
+                                  !can_jump_to(e, o->x, signature)))
         return call_and_return(e, o->value);
     if (uses_stack)
         pass_stack_arguments(e, o->value);

@@ -143,6 +143,7 @@ static Value dispatch(Expander *e, const Operation *o) {
     switch (o->op) {
     case OP_MEM:
     case OP_STORE: return expand_access(e, o);
+    case OP_CODE_MEM: return expand_code_load(e, o);
     case OP_PHI: return expand_phi(e, o);
     case OP_BRANCH: return expand_branch(e, o);
     case OP_IF_THEN_ELSE: return has_bank(e, o->mode) ? expand_choice(e, o) : try_recipes(e, o);

@@ -19,6 +19,12 @@ Recipe bitcast_pair;
 Halves halves_of_pair(Expander *e, Value pair);
 Value join_pair(Expander *e, Mode mode, Halves x);
 
+/* code_loads.c */
+Recipe expand_code_load;
+
+/* pushes.c: leaves the call as it is. */
+void push_stack_arguments(Expander *e, Value call);
+
 /* widen.c */
 Recipe widen_where_covered, widen_where_cheaper, widen_to_word, derive_extension;
 
@@ -66,8 +72,6 @@ void copy_inline(Expander *e, Value to, Value from, uint64_t size, uint32_t alig
 
 /* calls.c */
 Recipe expand_call, expand_frame_operation, expand_host_operation, expand_alloca;
-/* Leaves the call as it is. */
-void push_stack_arguments(Expander *e, Value call);
 Builder after_parameters(Expander *e);
 void load_stack_parameters(Expander *e);
 void align_locals_by_hand(Expander *e);

@@ -169,6 +169,29 @@ static inline bool optimizes_for_speed(const Finisher *f) {
     return f->options->level >= 2 && !f->options->for_size;
 }
 
+static inline uint32_t own_symbol_flags(const MFunc *mf) {
+    return module_symbol(mf->source->module, mf->source->symbol)->flags;
+}
+
+static inline bool has_no_frame(const MFunc *mf) {
+    return mf->source->flags & FUNC_SWITCHES_CONTEXT || own_symbol_flags(mf) & SYMF_NAKED;
+}
+
+/* Null unless the function handles interrupts. */
+static inline const Handler *handler_of(const MFunc *mf) {
+    uint32_t flags = own_symbol_flags(mf);
+    const Handler *handlers = mf->target->machine->convention.handlers;
+    return flags & SYMF_INTERRUPT ? &handlers[HANDLER_INTERRUPT]
+           : flags & SYMF_SIGNAL  ? &handlers[HANDLER_SIGNAL]
+                                  : NULL;
+}
+
+/* The depth at which the prologue starts to save registers. */
+static inline int64_t entry_depth(const MFunc *mf) {
+    return mf->target->machine->frame.return_address_size +
+           (handler_of(mf) ? handler_of(mf)->pushed_size : 0);
+}
+
 static inline RegSet frame_pointer_registers(const Target *target) {
     return hard_registers_of(target, target->machine->frame_pointer,
                              target->machine->layout.pointer_mode);

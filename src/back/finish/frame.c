@@ -50,7 +50,7 @@ static int64_t size_bound(const MFunc *mf, const Frame *frame) {
     const uint8_t *mode_size = machine->layout.mode_size;
     int64_t word = mode_size[machine->layout.word_mode];
     int64_t size = frame->align * 3 + SPARE_WORDS * word, arguments = 0;
-    FOR_EACH_REG (reg, machine->callee_saved)
+    FOR_EACH_REG (reg, handler_of(mf) ? mf->allocatable : machine->callee_saved)
         size += mode_size[mf->target->banks[mf->target->registers[reg].bank].mode];
     VEC_FOR_EACH (vreg, &mf->vregs)
         size += mode_size[vreg->mode] > word ? mode_size[vreg->mode] : word;
@@ -185,7 +185,7 @@ static void take_frame_pointer(MFunc *mf, Frame *frame) {
 
 static void plan_apart(MFunc *mf, Frame *frame) {
     frame->local_base = mf->target->machine->frame_pointer;
-    if (mf->source->flags & FUNC_SWITCHES_CONTEXT) {
+    if (has_no_frame(mf)) {
         frame->has_frame_pointer = false;
         mf->allocatable = regset_minus(mf->allocatable, mf->target->machine->callee_saved);
     } else if (frame->has_frame_pointer || find_demands(mf).has_slots) {
@@ -219,7 +219,7 @@ Frame *frame_plan(Tiler *tiler, MFunc *mf) {
     if (frame->has_frame_pointer)
         take_frame_pointer(mf, frame);
     reserve_transit(tiler, mf);
-    if (fn->flags & FUNC_SWITCHES_CONTEXT) {
+    if (has_no_frame(mf)) {
         frame->has_frame_pointer = false;
         mf->allocatable = regset_minus(mf->allocatable, machine->callee_saved);
     }
@@ -251,7 +251,7 @@ static MFunc copy_of(MFunc *mf) {
 
 void frame_allocate_registers(MFunc *mf, Frame *frame, Arena *scratch) {
     if (!mf->target->machine->frame.is_pointer_apart || frame->has_frame_pointer ||
-        mf->source->flags & FUNC_SWITCHES_CONTEXT) {
+        has_no_frame(mf)) {
         allocate_registers(mf, scratch);
         return;
     }

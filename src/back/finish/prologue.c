@@ -131,9 +131,21 @@ static void align_stack_pointer(Sequence *s) {
         emit_address(f, &s->out, f->frame->local_base, (FrameAddress){sp, 0});
 }
 
+static MInst *lines_of_handler(Finisher *f, Text text, uint16_t flags) {
+    Asm lines = {.text = target_text(f->mf->target, text), .is_basic = true};
+    MInst *inst = mir_new(f->mf, MI_ASM, 0);
+    inst->assembly = arena_copy(f->mf->arena, &lines, sizeof lines);
+    inst->flags = flags | MIF_READS | MIF_WRITES | MIF_EFFECT;
+    return inst;
+}
+
 static MInstVec build_prologue(Finisher *f) {
     const Frame *frame = f->frame;
     Sequence s = {.f = f, .depth = f->machine->frame.return_address_size};
+    if (handler_of(f->mf)) {
+        VEC_PUSH(f->mf->arena, &s.out, lines_of_handler(f, handler_of(f->mf)->enter, 0));
+        note_depth(&s, entry_depth(f->mf));
+    }
     for (uint32_t i = 0; i < frame->saved.count; i++)
         save_register(&s, i);
     if (f->machine->frame.is_pointer_apart && frame->has_frame_pointer) {
@@ -168,12 +180,25 @@ static MInstVec build_epilogue(Finisher *f, MInst *leave) {
         restore_register(&s, i);
     for (uint32_t i = frame->pushed_count; i-- > 0;)
         restore_register(&s, i);
-    move_stack_pointer(&s, machine->frame.return_address_size);
+    move_stack_pointer(&s, entry_depth(f->mf));
+    if (handler_of(f->mf))
+        leave = lines_of_handler(f, handler_of(f->mf)->leave, MIF_RETURN);
     VEC_PUSH(f->mf->arena, &s.out, leave);
     return s.out;
 }
 
+/* Its ends have no successor, so the layout puts nothing after the last. */
+static void drop_returns(Finisher *f) {
+    VEC_FOR_EACH (block, &f->mf->blocks)
+        if (block_ends_in(block, MIF_RETURN))
+            block->insts.count--;
+}
+
 void insert_prologue_and_epilogues(Finisher *f) {
+    if (own_symbol_flags(f->mf) & SYMF_NAKED) {
+        drop_returns(f);
+        return;
+    }
     MInstVec prologue = build_prologue(f);
     if (prologue.count == 0)
         return;

@@ -167,7 +167,8 @@ static bool move_prologue_down(Finisher *f, Delayed *delayed) {
 }
 
 void shrink_wrap(Finisher *f) {
-    if (f->frame->has_frame_pointer || f->frame->depth == f->machine->frame.return_address_size)
+    if (f->frame->has_frame_pointer || handler_of(f->mf) ||
+        f->frame->depth == f->machine->frame.return_address_size)
         return;
     Delayed delayed = {0};
     while (move_prologue_down(f, &delayed))

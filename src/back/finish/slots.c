@@ -10,18 +10,30 @@ typedef struct {
 
 typedef VEC(SlotKey) SlotKeyVec;
 
+/* A handler returns to code that expects every register to be as it was. */
+static RegSet saved_by_handler(const Finisher *f, RegSet written) {
+    VEC_FOR_EACH (block, &f->mf->blocks)
+        VEC_FOR_EACH (inst, &block->insts)
+            if ((*inst)->clobbers)
+                written = regset_or(written, *(*inst)->clobbers);
+    if (f->mf->has_transit)
+        regset_add(&written, f->mf->transit);
+    return regset_minus(written, f->machine->reserved);
+}
+
 static RegSet registers_to_save(const Finisher *f) {
     const Machine *machine = f->machine;
     const Frame *frame = f->frame;
-    if (f->mf->source->flags & FUNC_SWITCHES_CONTEXT)
+    if (has_no_frame(f->mf))
         return (RegSet){0};
     RegSet written = f->mf->written;
     if (frame->local_base != machine->frame_pointer)
         regset_add(&written, frame->local_base);
     for (uint32_t i = 0; i < frame->scratch_count; i++)
         regset_add(&written, frame->scratch[i]);
-    RegSet saved = regset_minus(regset_and(written, machine->callee_saved),
-                                f->mf->source->module->global_registers);
+    RegSet saved = handler_of(f->mf) ? saved_by_handler(f, written)
+                                     : regset_and(written, machine->callee_saved);
+    saved = regset_minus(saved, f->mf->source->module->global_registers);
     regset_remove(&saved, machine->stack_pointer);
     if (frame->has_frame_pointer)
         saved = regset_or(saved, frame_pointer_registers(f->mf->target));
@@ -70,7 +82,7 @@ static int64_t place_saved_registers(Finisher *f) {
         frame->pushed_count++;
 
     int64_t depth = frame->push_start;
-    frame->push_end = f->machine->frame.return_address_size;
+    frame->push_end = entry_depth(f->mf);
     frame->frame_pointer_depth = depth;
     for (uint32_t i = 0; i < count; i++) {
         Mode mode = whole_mode(f->mf->target, list[i]);
@@ -231,15 +243,16 @@ static void tell_debugger(const Finisher *f) {
 void lay_out_frame(Finisher *f) {
     Frame *frame = f->frame;
     frame->slots = ARENA_RAW(f->scratch, FrameAddress, f->mf->source->slots.count);
-    frame->push_start = f->machine->frame.return_address_size;
+    frame->push_start = entry_depth(f->mf);
     frame->saved_set = registers_to_save(f);
     int64_t outgoing = 0;
     SlotKeyVec keys = sort_slots(f, &outgoing);
     const Func *fn = f->mf->source;
-    if (fn->flags & FUNC_SWITCHES_CONTEXT && keys.count)
+    if (has_no_frame(f->mf) && (keys.count || outgoing))
         diag_error(fn->module->context, module_symbol(fn->module, fn->symbol)->loc,
-                   "this function switches context, so its values must all fit in the registers "
-                   "that calls may destroy");
+                   "this function %s, so its values must all fit in the registers "
+                   "that calls may destroy",
+                   fn->flags & FUNC_SWITCHES_CONTEXT ? "switches context" : "is naked");
     int64_t last_saved = place_saved_registers(f);
     if (frame->moves_stack_pointer)
         outgoing = round_up(outgoing, f->machine->frame.stack_align);

@@ -9,6 +9,7 @@ typedef struct {
 } Section;
 
 static const Section read_only = {".rodata", "a", "progbits", 0};
+static const Section in_code_space = {".progmem.data", "a", "progbits", 0};
 static const Section relocated = {".data.rel.ro", "aw", "progbits", 0};
 static const Section writable = {".data", "aw", "progbits", 0};
 static const Section zeroed = {".bss", "aw", "nobits", 0};
@@ -59,6 +60,8 @@ static const Section *read_only_section(const Printer *p, const Symbol *symbol) 
 }
 
 static const Section *usual_section(const Printer *p, const Symbol *symbol) {
+    if (symbol->flags & SYMF_IN_CODE_SPACE)
+        return &in_code_space;
     if (symbol->flags & SYMF_THREAD_LOCAL)
         return is_all_zero(&symbol->data) ? &thread_zeroed : &thread_data;
     if (symbol->flags & SYMF_READ_ONLY)

@@ -165,9 +165,10 @@ static const char *print_unchecked_escape(Line *line, const char *text, uint32_t
                    (char)(FIRST_MODIFIER + (modifier - p->syntax->modifiers)));
     } else {
         OperandModifier how = modifier ? *modifier : (OperandModifier){0};
-        if (how.register_step && second_word_of(line->inst, index)) {
+        unsigned span = p->target->classes[line->inst->operands[index].reg_class].span;
+        if (second_word_of(line->inst, index) && how.register_step >= span) {
             index = second_word_of(line->inst, index);
-            how.register_step = 0;
+            how.register_step -= span;
         }
         const MOperand *operand = &line->inst->operands[index];
         if (is_constant(operand) && !is_label && (!modifier || modifier->mode))

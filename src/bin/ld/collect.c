@@ -49,9 +49,11 @@ static const Object *assemble_routine(Linker *linker, const char *symbol) {
         return NULL;
     Context *context = linker->context;
     const SourceFile *file = source_from_text(context, symbol, text.data, text.length);
+    const char *label = strstr(buffer_string(&text), "function\n") + strlen("function\n");
+    SourceLoc body = file->start + (SourceLoc)(label - text.data);
     buffer_free(&text);
     source_rename(
-        context, file->start,
+        context, body,
         (SourcePlace){.path = target_text(linker->target, routine->file), .line = routine->line});
     return as_assemble(context, linker->target, file, (AsOptions){0});
 }
@@ -61,7 +63,8 @@ static void seek(Linker *linker, Global *global) {
     if (global_is_defined(global) || global->was_sought)
         return;
     global->was_sought = true;
-    const Object *object = assemble_routine(linker, global->name);
+    bool may_be_routine = request->adds_start || strcmp(global->name, "_start") != 0;
+    const Object *object = may_be_routine ? assemble_routine(linker, global->name) : NULL;
     if (!object && request->resolve)
         object = request->resolve(request->resolver_state, global->name);
     InputFile *file = object ? linker_add_file(linker, object, UINT32_MAX) : NULL;
@@ -137,6 +140,15 @@ static bool is_root(const Collector *collector, const InputSection *section) {
            (!collector->linker->request->drops_all_unused && !usual_stem_length(source->name));
 }
 
+static void seek_implied(Linker *linker, const InputFile *file) {
+    const LinkRequest *request = linker->request;
+    if (!request->implied_needs)
+        return;
+    LinkWords needs = request->implied_needs(request->resolver_state, file->object);
+    VEC_FOR_EACH (name, &needs)
+        seek(linker, linker_global(linker, *name));
+}
+
 static void propagate(Collector *collector) {
     Linker *linker = collector->linker;
     while (collector->unscanned.count || collector->rooted_files < linker->files.count) {
@@ -145,6 +157,7 @@ static void propagate(Collector *collector) {
             continue;
         }
         InputFile *file = linker->files.items[collector->rooted_files++];
+        seek_implied(linker, file);
         for (uint32_t i = 1; i < file->section_count; i++)
             if (is_root(collector, &file->sections[i]))
                 mark(collector, &file->sections[i]);

@@ -18,9 +18,8 @@ static const Object *resolve(void *state, const char *symbol) {
     const Member *member = members_find(&resolver->members, symbol);
     if (!member)
         return NULL;
-    bool is_allowed = strcmp(symbol, "_start") == 0
-                          ? !resolver->job->settings->link.omits_start_files
-                          : resolver->has_library || member_is_helper(member);
+    bool is_allowed = member_is_start(member) ? !resolver->job->settings->link.omits_start_files
+                                              : resolver->has_library || member_is_helper(member);
     const Object *object = is_allowed ? members_load(&resolver->members, member) : NULL;
     bool is_defined = object && object_find_symbol(object, symbol);
     resolver->lacks_console |= !is_defined && strcmp(symbol, "__console_write") == 0;
@@ -58,6 +57,24 @@ static void ask_for_optional_parts(Context *context, LinkRequest *request) {
         VEC_PUSH(&context->arena, &request->foreign_needs, parts[i]);
 }
 
+/* Constructors, destructors and handlers of interrupts each bring the code that calls them. */
+static LinkWords implied_needs(void *state, const Object *object) {
+    Resolver *resolver = state;
+    Arena *arena = &resolver->job->context.arena;
+    LinkWords needs = {0};
+    VEC_FOR_EACH (section, &object->sections) {
+        if (section->type == SHT_INIT_ARRAY)
+            VEC_PUSH(arena, &needs, "__run_constructors");
+        else if (section->type == SHT_FINI_ARRAY)
+            VEC_PUSH(arena, &needs, "__finish");
+    }
+    if (!resolver->job->settings->link.omits_start_files)
+        VEC_FOR_EACH (symbol, &object->symbols)
+            if (symbol->section != SECTION_UNDEFINED && text_after(symbol->name, "__vector_"))
+                VEC_PUSH(arena, &needs, "__vectors");
+    return needs;
+}
+
 /* The words between two compiled objects are read together, since an option may take the next. */
 static void add_operands(Context *context, LinkRequest *request, const LinkOperands *operands) {
     Words words = {0};
@@ -90,7 +107,11 @@ Temporary bare_link(Job *job, const LinkOperands *operands) {
             job->settings->target);
     monitor_begin(&job->monitor, "link", NULL);
     Resolver resolver = {job, members_open(job), !settings->omits_libraries, false};
-    LinkRequest request = {.target = job->target, .resolve = resolve, .resolver_state = &resolver};
+    LinkRequest request = {.target = job->target,
+                           .resolve = resolve,
+                           .resolver_state = &resolver,
+                           .implied_needs = implied_needs,
+                           .adds_start = !settings->omits_start_files};
     VEC_FOR_EACH (directory, &settings->directories)
         VEC_PUSH(&context->arena, &request.library_directories, *directory);
     add_operands(context, &request, operands);

@@ -71,6 +71,7 @@ static Preprocessor *open_input(Job *job, Input input) {
                          .switches = job->settings->preprocessing,
                          .triple = job->triple,
                          .prelude = job->target->predefined,
+                         .target_attributes = front_target_attributes(job->target),
                          .command_line = command_line_text(job),
                          .directories = path.items,
                          .directory_count = path.count};

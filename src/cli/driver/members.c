@@ -91,6 +91,11 @@ const Member *members_find(Members *members, const char *symbol) {
     return number ? &members->members.items[number - 1] : NULL;
 }
 
+bool member_is_start(const Member *member) {
+    return !strcmp(member->source, "start/start.c") ||
+           !strcmp(member->source, "start/constructors.c");
+}
+
 bool member_is_helper(const Member *member) {
     return text_after(member->source, "integer/") || text_after(member->source, "float/");
 }

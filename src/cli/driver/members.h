@@ -26,5 +26,7 @@ Object *members_load(Members *members, const Member *member);
 
 /* Whether it has routines that the compiler calls, and no part of the C library. */
 bool member_is_helper(const Member *member);
+/* Whether -nostartfiles leaves it out. */
+bool member_is_start(const Member *member);
 
 #endif

@@ -156,4 +156,10 @@ Data image_finish(Image *image);
 /* The units that an item takes. */
 uint64_t init_item_size(const Front *f, const InitItem *item);
 
+/* spaces.c */
+/* Of two pointers; a null `value` suits any. */
+void check_same_space(Front *f, const Expr *value, const Type *other, const char *action,
+                      SourceLoc loc);
+void check_in_data_space(Front *f, const Type *type, const char *what, SourceLoc loc);
+
 #endif

@@ -18,7 +18,7 @@ Expr *expr_element(Front *f, Expr *aggregate, uint64_t index) {
         expr_is_constant(aggregate->args[index]))
         return aggregate->args[index];
     Type *element = aggregate->type->base;
-    unsigned inherited = aggregate->type->qualifiers & (QUAL_CONST | QUAL_VOLATILE);
+    unsigned inherited = aggregate->type->qualifiers & QUAL_INHERITED;
     return expr_part(f, aggregate, type_add_qualifiers(&f->types, element, inherited),
                      index * element->size);
 }

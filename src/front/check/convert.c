@@ -178,6 +178,7 @@ static bool differ_only_in_sign(Front *f, const Type *a, const Type *b) {
 static void check_pointer_targets(Front *f, const Expr *value, const Type *type,
                                   const char *action) {
     const Type *from = value->type->base, *to = type->base;
+    check_same_space(f, value, type, action, value->loc);
     bool agree = from->kind == TYPE_VOID || to->kind == TYPE_VOID ||
                  type_compatible_unqualified(from, to) || differ_only_in_sign(f, from, to);
     if (!agree)

@@ -65,7 +65,7 @@ Expr *check_member(Front *f, Expr *record, Name name, SourceLoc loc) {
     if (!member)
         FAIL(f, f->previous_loc, "'%s' has no member named '%s'%s", described(f, type),
              spelled(f, name), suggest_member(f, type->tag, name));
-    unsigned inherited = type->qualifiers & (QUAL_CONST | QUAL_VOLATILE);
+    unsigned inherited = type->qualifiers & QUAL_INHERITED;
     Expr *expr = expr_node(f, EXPR_MEMBER, type_add_qualifiers(&f->types, member->type, inherited),
                            record, NULL);
     expr->member = member;
@@ -93,7 +93,8 @@ void check_modifiable(Front *f, const Expr *object, SourceLoc loc) {
         FAIL(f, loc, "cannot assign to something that is not an lvalue");
     if (type->kind == TYPE_ARRAY || !type->is_complete)
         FAIL(f, loc, "cannot assign to an object of type '%s'", described(f, type));
-    if (type->qualifiers & QUAL_CONST || (type->tag && type->tag->has_const_member))
+    if (type->qualifiers & (QUAL_CONST | QUAL_CODE_SPACE) ||
+        (type->tag && type->tag->has_const_member))
         FAIL(f, loc, "cannot assign to a read-only object of type '%s'", described(f, type));
 }
 

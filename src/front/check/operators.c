@@ -151,6 +151,8 @@ static Expr *compare_pointers(Front *f, TokenKind operator, Expr * left, Expr *r
 static Expr *pointer_binary(Front *f, TokenKind operator, Expr * left, Expr *right, SourceLoc loc) {
     bool left_points = left->type->kind == TYPE_POINTER;
     bool right_points = right->type->kind == TYPE_POINTER;
+    if (!expr_is_null_pointer(left))
+        check_same_space(f, right, left->type, "this operation", loc);
     if (op_is(operators[operator].op, OPF_COMPARES))
         return compare_pointers(f, operator, left, right, loc);
     if (operator== TOKEN_PLUS && left_points != right_points)
@@ -194,6 +196,7 @@ static Type *common_pointer(Front *f, const Expr *left, const Expr *right, Sourc
         return a;
     if (b->kind == TYPE_POINTER && expr_is_null_pointer(left))
         return b;
+    check_same_space(f, right, a, "conditional expression", loc);
     if (a->kind != b->kind || !targets_agree(a, b))
         WARN(f, loc, "conditional-type-mismatch", "conditional expression mixes '%s' and '%s'",
              described(f, a), described(f, b));

@@ -35,6 +35,7 @@ typedef struct {
     uint32_t align;          /* known of `address` */
     SourceLoc reached_at;    /* where a pointer led to it, if one did */
     bool may_alias;          /* its type tells nothing of what else can reach it */
+    bool is_in_code_space;
 } Place;
 
 /* Values that meet in a block. */

@@ -22,8 +22,8 @@ static void mark_volatile(Lowering *l, Value access, Place place) {
 
 Value lower_memory_access(Lowering *l, Place place, Mode mode, Value stored) {
     place.align = alignment_check(l, place, stored != 0);
-    Value inst = build_raw(&l->b, stored ? OP_STORE : OP_MEM, mode,
-                           (Value[]){place.address, stored}, stored ? 2 : 1);
+    Op op = stored ? OP_STORE : place.is_in_code_space ? OP_CODE_MEM : OP_MEM;
+    Value inst = build_raw(&l->b, op, mode, (Value[]){place.address, stored}, stored ? 2 : 1);
     ir_inst(l->fn, inst)->access = (Access){alias_set(l, place), place.align};
     mark_volatile(l, inst, place);
     return inst;
@@ -55,7 +55,7 @@ Value place_load(Lowering *l, Place place) {
         return register_access(l, place, 0);
     if (place.bit_field)
         return bit_field_load(l, place);
-    if (place.type->qualifiers & QUAL_ATOMIC)
+    if (place.type->qualifiers & QUAL_ATOMIC && !place.is_in_code_space)
         return atomic_load_place(l, place);
     return lower_memory_access(l, place, place.type->mode, 0);
 }
@@ -84,7 +84,29 @@ static Value block_operation(Lowering *l, Op op, Place to, Value source, uint64_
     return inst;
 }
 
+/* A short copy goes by units, which the optimizer can see through. */
+static void copy_from_code_space(Lowering *l, Place to, Place from, uint64_t size) {
+    enum { MOST_UNITS = 4 };
+    if (size > MOST_UNITS) {
+        Value args[] = {to.address, from.address,
+                        ir_int(l->fn, l->f->types.size->mode, (int64_t)size)};
+        abi_library_call(&l->b, "__copy_from_code", MODE_VOID, args, COUNT_OF(args), false);
+        return;
+    }
+    Type *unit = basic_type(l->f, TYPE_UNSIGNED_CHAR);
+    Type *read = type_add_qualifiers(&l->f->types, unit, from.type->qualifiers & QUAL_VOLATILE);
+    Type *written = type_add_qualifiers(&l->f->types, unit, to.type->qualifiers & QUAL_VOLATILE);
+    for (uint64_t i = 0; i < size; i++) {
+        Value value = place_load(l, place_at(l, from, read, i));
+        place_store(l, place_at(l, to, written, i), value);
+    }
+}
+
 void place_copy(Lowering *l, Place to, Place from, uint64_t size) {
+    if (from.is_in_code_space) {
+        copy_from_code_space(l, to, from, size);
+        return;
+    }
     from.align = alignment_check(l, from, false);
     to.align = alignment_check(l, to, true);
     if (from.align < to.align)

@@ -2,7 +2,11 @@
 #include "front/lower/lower.h"
 
 static Place in_memory(Type *type, Value address, uint32_t align) {
-    return (Place){.type = type, .address = address, .align = align, .may_alias = type->may_alias};
+    return (Place){.type = type,
+                   .address = address,
+                   .align = align,
+                   .may_alias = type->may_alias,
+                   .is_in_code_space = type->qualifiers & QUAL_CODE_SPACE};
 }
 
 static Value new_slot(Lowering *l, const Type *type, uint32_t align) {
@@ -50,6 +54,7 @@ Place place_at(Lowering *l, Place whole, Type *type, uint64_t offset) {
     Value address = offset ? build_offset(&l->b, whole.address, offset) : whole.address;
     Place part = in_memory(type, address, align_at(whole.align, offset));
     part.reached_at = whole.reached_at;
+    part.is_in_code_space |= whole.is_in_code_space;
     part.may_alias |= whole.may_alias || whole.type->kind == TYPE_UNION;
     return part;
 }
@@ -62,7 +67,8 @@ Place place_of_bit_field(Lowering *l, Place whole, uint64_t record_offset, const
 }
 
 Value place_aligned_address(Lowering *l, Place place) {
-    if (place.align >= place.type->main->align && !(place.type->qualifiers & QUAL_VOLATILE))
+    if (place.align >= place.type->main->align && !(place.type->qualifiers & QUAL_VOLATILE) &&
+        !place.is_in_code_space)
         return place.address;
     Place copy = lower_temporary(l, place.type->main);
     place_copy(l, copy, place, place.type->size);

@@ -10,6 +10,7 @@ typedef enum {
     REFUSED,
     CONVENTION, /* refused too, but a system header may declare what is never used */
     FLAG,
+    TARGET_FLAG, /* refused unless the description provides for it */
     PRIORITIZED_FLAG,
     ALIGNED,
     PACKED,
@@ -64,9 +65,24 @@ static const Known *find_attribute(const char *spelling) {
     return entry;
 }
 
-bool front_has_attribute(const char *name) {
-    Meaning meaning = find_attribute(name)->meaning;
-    return meaning != UNKNOWN && meaning != REFUSED && meaning != CONVENTION && meaning != TARGET;
+uint32_t front_target_attributes(const Target *target) {
+    const Handler *handlers = target->machine->convention.handlers;
+    return (target_code_space(target) ? SYMF_IN_CODE_SPACE : 0) |
+           (target->machine->triple ? 0 : SYMF_NAKED) |
+           (handlers[HANDLER_SIGNAL].leave ? SYMF_SIGNAL : 0) |
+           (handlers[HANDLER_INTERRUPT].leave ? SYMF_INTERRUPT : 0);
+}
+
+static bool is_refused(uint32_t target_attributes, const Known *entry) {
+    return entry->meaning == REFUSED ||
+           (entry->meaning == TARGET_FLAG && !(entry->flags & target_attributes));
+}
+
+bool front_has_attribute(uint32_t target_attributes, const char *name) {
+    const Known *entry = find_attribute(name);
+    Meaning meaning = entry->meaning;
+    return meaning != UNKNOWN && !is_refused(target_attributes, entry) && meaning != CONVENTION &&
+           meaning != TARGET;
 }
 
 bool front_has_standard_attribute(const char *name) {
@@ -223,6 +239,7 @@ static bool apply(Front *f, const Known *entry, Attributes *attributes) {
     switch (entry->meaning) {
     case UNKNOWN:
     case HINT:
+    case TARGET_FLAG:
     case FLAG: return false;
     case MALLOC: traits->flags |= has_argument ? 0 : SYMF_MALLOC; return false;
     case PACKED: attributes->is_packed = true; return false;
@@ -257,7 +274,7 @@ static void parse_attribute(Front *f, Attributes *attributes) {
     if (!info->attribute)
         info->attribute = find_attribute(spelled(f, word.text)) - known + 1;
     const Known *entry = &known[info->attribute - 1];
-    if (entry->meaning == REFUSED ||
+    if (is_refused(front_target_attributes(f->module->target), entry) ||
         (entry->meaning == CONVENTION && !source_place(f->context, word.loc).is_system))
         FAIL(f, word.loc, "attribute '%s' is not supported", entry->name);
     if (entry->meaning == UNKNOWN)

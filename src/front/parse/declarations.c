@@ -168,6 +168,8 @@ static void declare_local(Front *f, const Specifiers *specifiers, const Declarat
                           Expr *value, StmtList *list) {
     SourceLoc loc = declarator->loc;
     const Attributes *attributes = &declarator->attributes;
+    if (attributes->traits.flags & SYMF_IN_CODE_SPACE)
+        FAIL(f, loc, "a variable in a block must be static to be in code memory");
     if (attributes->traits.flags & SYMF_THREAD_LOCAL)
         FAIL(f, loc, "a thread-local variable in a block must be static or extern");
     Entity *entity = declare_unlinked(f, ENTITY_LOCAL, declarator->name, declarator->type, loc);
@@ -267,7 +269,8 @@ void parse_declaration(Front *f, StmtList *list) {
 Expr *parse_compound_literal(Front *f, Type *type, SourceLoc loc) {
     if (type->size_variable || (!type->is_complete && type->kind != TYPE_ARRAY))
         FAIL(f, loc, "a compound literal cannot have type '%s'", described(f, type));
-    bool is_static = !f->at.body || f->at.in_static_initializer;
+    bool is_static =
+        !f->at.body || f->at.in_static_initializer || type->qualifiers & QUAL_CODE_SPACE;
     Entity *entity = entity_new(f, is_static ? ENTITY_STATIC : ENTITY_LOCAL, NO_NAME, type, loc);
     entity->is_address_taken = true;
     if (!is_static)

@@ -145,6 +145,9 @@ void parse_function_definition(Front *f, const Specifiers *specifiers, Declarato
         FAIL(f, declarator->loc, "function returns incomplete type '%s'", described(f, result));
     Body *body = ARENA_NEW(f->at.trees, Body);
     Entity *function = body->function = declare_definition(f, specifiers, declarator);
+    if (function->traits.flags & SYMF_HANDLER &&
+        (result->kind != TYPE_VOID || declarator->parameters->entities.count))
+        FAIL(f, declarator->loc, "a handler of interrupts can have no parameters and no result");
     parse_body(f, body, declarator->parameters);
 
     VEC_PUSH(NULL, &f->definitions, function);

@@ -23,6 +23,8 @@ static void warn_of_hiding(Front *f, const Entity *hidden, SourceLoc loc) {
 }
 
 Entity *declare_unlinked(Front *f, EntityKind kind, Name name, Type *type, SourceLoc loc) {
+    if (kind == ENTITY_LOCAL)
+        check_in_data_space(f, type, "a local variable or a parameter", loc);
     Entity *previous = name ? in_this_scope(f, name) : NULL;
     if (previous && kind == ENTITY_TYPEDEF && previous->kind == kind) {
         if (!type_compatible(previous->type, type))

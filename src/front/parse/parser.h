@@ -21,6 +21,7 @@ typedef enum {
     KW_VOLATILE,
     KW_RESTRICT,
     KW_ATOMIC,
+    KW_CODE_SPACE, /* which the description names */
     KW_ALIGNAS,
     KW_ATTRIBUTE,
     KW_VOID,

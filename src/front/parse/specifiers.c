@@ -26,7 +26,7 @@ bool at_declaration(Front *f) {
 }
 
 static bool at_qualifier(Front *f) {
-    return f->token.kind >= KW_CONST && f->token.kind <= KW_ATOMIC &&
+    return f->token.kind >= KW_CONST && f->token.kind <= KW_CODE_SPACE &&
            !(at(f, KW_ATOMIC) && parser_peek(f).kind == TOKEN_LPAREN);
 }
 

@@ -50,6 +50,7 @@ static void check_member_type(Front *f, const Member *member) {
     if (!type->is_complete && type->kind != TYPE_ARRAY)
         FAIL(f, member->loc, "member '%s' cannot have %s type '%s'", spelled(f, member->name),
              type->kind == TYPE_FUNCTION ? "function" : "incomplete", described(f, type));
+    check_in_data_space(f, type, "a member", member->loc);
     if (type->depth > MAX_NESTING)
         FAIL(f, member->loc, "type is more than %d levels deep", MAX_NESTING);
 }

@@ -47,6 +47,9 @@ void parser_start(Front *f) {
         if (is_available(f->dialect, keywords[i].availability))
             name_info(f, name_of(&f->context->names, keywords[i].name))->keyword =
                 keywords[i].keyword;
+    f->types.code_space = target_code_space(f->module->target);
+    if (f->types.code_space)
+        name_info(f, name_of(&f->context->names, f->types.code_space))->keyword = KW_CODE_SPACE;
     f->token = read_token(f);
 }
 

@@ -142,15 +142,17 @@ static const char *read_query_operand(Preprocessor *pp, Token query, bool *has_v
     return pp_text(pp, name.text);
 }
 
-static bool answer_name_query(Preprocessor *pp, Token *query, bool (*has)(const char *)) {
+static const char *read_queried_name(Preprocessor *pp, const Token *query) {
     pp_deepen_calls(pp, query->loc);
     const char *name = read_query_operand(pp, *query, &(bool){false});
     pp->call_depth--;
-    return become_number(pp, query, *name && has(name));
+    return name;
 }
 
 static bool expand_has_attribute(Preprocessor *pp, Token *token) {
-    return answer_name_query(pp, token, front_has_attribute);
+    return become_number(
+        pp, token,
+        front_has_attribute(pp->options.target_attributes, read_queried_name(pp, token)));
 }
 
 static bool expand_has_c_attribute(Preprocessor *pp, Token *query) {
@@ -160,12 +162,13 @@ static bool expand_has_c_attribute(Preprocessor *pp, Token *query) {
     const char *name = read_query_operand(pp, *query, &has_vendor);
     pp->call_depth--;
     if (has_vendor)
-        return become_number(pp, query, front_has_attribute(name));
+        return become_number(pp, query, front_has_attribute(pp->options.target_attributes, name));
     return become_number(pp, query, front_has_standard_attribute(name) ? C23_VERSION : 0);
 }
 
 static bool expand_has_builtin(Preprocessor *pp, Token *token) {
-    return answer_name_query(pp, token, front_has_builtin);
+    const char *name = read_queried_name(pp, token);
+    return become_number(pp, token, *name && front_has_builtin(name));
 }
 
 static const struct {

@@ -42,6 +42,7 @@ typedef struct {
     CodeOptions code;
     PpSwitches switches;
     InputLanguage language;
+    uint32_t target_attributes;          /* from front_target_attributes */
     const char *triple;                  /* empty on bare metal */
     const char *prelude;                 /* the target's macros and declarations, as C */
     const char *command_line;            /* -D, -U and -include, as directives */

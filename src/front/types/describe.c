@@ -30,9 +30,11 @@ static const char *const basic_names[BASIC_TYPE_COUNT] = {
 };
 
 static const char *qualifier_words(const Types *types, const Type *type) {
-    return arena_printf(types->arena, "%s%s%s", type->qualifiers & QUAL_CONST ? "const " : "",
+    bool is_in_code = type->qualifiers & QUAL_CODE_SPACE;
+    return arena_printf(types->arena, "%s%s%s%s%s", type->qualifiers & QUAL_CONST ? "const " : "",
                         type->qualifiers & QUAL_VOLATILE ? "volatile " : "",
-                        type->qualifiers & QUAL_ATOMIC ? "_Atomic " : "");
+                        type->qualifiers & QUAL_ATOMIC ? "_Atomic " : "",
+                        is_in_code ? types->code_space : "", is_in_code ? " " : "");
 }
 
 static const char *specifier(const Types *types, const Type *type) {

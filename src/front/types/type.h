@@ -45,6 +45,8 @@ typedef enum __attribute__((packed)) {
 } TypeKind;
 
 enum { QUAL_CONST = 1, QUAL_VOLATILE = 2, QUAL_RESTRICT = 4, QUAL_ATOMIC = 8 };
+enum { QUAL_CODE_SPACE = 16 }; /* the object is in code memory, so it is read-only too */
+enum { QUAL_INHERITED = QUAL_CONST | QUAL_VOLATILE | QUAL_CODE_SPACE }; /* by an object's parts */
 
 typedef struct Type Type;
 typedef struct Entity Entity;
@@ -102,6 +104,7 @@ typedef struct {
     Arena *arena;
     const Names *names;
     const DataLayout *layout;
+    const char *code_space; /* how QUAL_CODE_SPACE is spelled, or null if the target lacks it */
     Type *basic[BASIC_TYPE_COUNT]; /* null where the target lacks it */
     Type *complex[BASIC_TYPE_COUNT];
     Type *size, *ptrdiff, *wchar, *uintptr, *void_pointer;

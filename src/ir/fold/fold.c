@@ -155,7 +155,7 @@ Value fold_inst(Func *fn, Value value, FoldLevel level) {
     Op op = ir_op(fn, value);
     Value folded = 0;
     /* A load that is left after legalization may be how the target gets that constant. */
-    if (op == OP_MEM && level == FOLD_ALL)
+    if ((op == OP_MEM || op == OP_CODE_MEM) && level == FOLD_ALL)
         folded = fold_load(fn, value);
     else if (op == OP_PROJECT)
         folded = fold_projection(fn, value);

@@ -231,7 +231,8 @@ static bool reduce_loop(Reducer *r) {
         /* What is replaced comes before the access, so the walk is safe. */
         FOR_EACH_INST (value, fn, *block)
             if (reduced < MAX_ADDRESSES &&
-                (ir_op(fn, value) == OP_MEM || ir_op(fn, value) == OP_STORE))
+                (ir_op(fn, value) == OP_MEM || ir_op(fn, value) == OP_STORE ||
+                 ir_reads_code(fn, value)))
                 reduced += reduce_access(r, value);
     }
     VEC_FOR_EACH (widening, &r->widenings)

@@ -90,7 +90,7 @@ static void hoist(Hoister *h, Value value) {
 static void visit(Hoister *h, Value value) {
     const Func *fn = h->nest.fn;
     Op op = ir_op(fn, value);
-    if (op != OP_MEM && (!op_is(op, OPF_PURE) || op_is(op, OPF_TUPLE)))
+    if (op != OP_MEM && !ir_reads_code(fn, value) && (!op_is(op, OPF_PURE) || op_is(op, OPF_TUPLE)))
         return;
     unsigned depth = invariant_depth(h, value);
     if (!depth && op_is(op, OPF_COMPARES))
