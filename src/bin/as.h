@@ -36,6 +36,8 @@ AsSymbolId as_symbol(Assembler *as, Name name);
 void as_name_symbol(Assembler *as, AsSymbolId symbol, Name name);
 IsaValue as_value(Assembler *as, AsSymbolId id, int64_t addend);
 IsaValue as_difference(Assembler *as, IsaValue left, IsaValue right);
+/* For a target that has a code_pointer. */
+IsaValue as_code_pointer(Assembler *as, IsaValue address);
 /* The address of whatever comes next. */
 IsaValue as_here(Assembler *as);
 void as_label(Assembler *as, AsSymbolId symbol);

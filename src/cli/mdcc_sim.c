@@ -20,6 +20,7 @@ static const char usage[] =
     "  --cycles              count cycles, for a program that reads the counter\n"
     "  --max-cycles=N        stop after N cycles\n"
     "  --max-instructions=N  stop after N instructions\n"
+    "  --interrupt=V@N[+P]   raise vector V at cycle N, and again every P cycles\n"
     "  --target=TARGET       a name or a description's path; by default the program's own\n"
     "  -mOPTION              an option of the target, such as -mtune=NAME\n"
     "  --pairs               build the faster simulator at once, not after a long run\n"
@@ -50,6 +51,25 @@ static uint64_t read_limit(Context *context, const char *text) {
     return limit;
 }
 
+/* Steps over `mark`, unless it is 0, and a number. */
+static bool take_number(const char **text, char mark, uint64_t *number) {
+    if ((mark && *(*text)++ != mark) || !isdigit((unsigned char)**text))
+        return false;
+    errno = 0;
+    *number = strtoull(*text, (char **)text, 10);
+    return !errno && *number <= INT64_MAX;
+}
+
+static SimInterrupt read_interrupt(Context *context, const char *text) {
+    SimInterrupt interrupt = {0};
+    const char *at = text;
+    if (!take_number(&at, 0, &interrupt.vector) || !take_number(&at, '@', &interrupt.cycle) ||
+        (*at && (!take_number(&at, '+', &interrupt.period) || !interrupt.period || *at)))
+        diag_fatal(context, NO_LOC, "an interrupt is VECTOR@CYCLE or VECTOR@CYCLE+PERIOD, not '%s'",
+                   text);
+    return interrupt;
+}
+
 static FILE *open_file(Context *context, const char *path, const char *mode) {
     FILE *file = fopen(path, mode);
     if (!file)
@@ -76,6 +96,9 @@ static void read_option(Request *request, int option) {
     case 'p': options->needs_pairs = true; break;
     case 'C': options->max_cycles = read_limit(context, optarg); break;
     case 'I': options->max_instructions = read_limit(context, optarg); break;
+    case 'i':
+        VEC_PUSH(&context->arena, &options->interrupts, read_interrupt(context, optarg));
+        break;
     case 't': request->target = optarg; break;
     case 'b': request->library = optarg; break;
     case 'm':
@@ -97,6 +120,7 @@ static void read_options(Request *request, int argc, char **argv) {
                                             {"cycles", no_argument, NULL, 'c'},
                                             {"max-cycles", required_argument, NULL, 'C'},
                                             {"max-instructions", required_argument, NULL, 'I'},
+                                            {"interrupt", required_argument, NULL, 'i'},
                                             {"target", required_argument, NULL, 't'},
                                             {"pairs", no_argument, NULL, 'p'},
                                             {"build", required_argument, NULL, 'b'},

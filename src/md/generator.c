@@ -10,6 +10,9 @@ static const char *const known_directives[] = {
     "define_machine",
     "define_memory",
     "define_device",
+    "define_reset",
+    "define_interrupts",
+    "define_linker",
     "define_elf",
     "define_option",
     "define_tuning",
@@ -105,8 +108,8 @@ typedef struct {
 static void run_steps(Generator *gen) {
     static const Step steps[] = {
         {gen_read_machine, true},      {gen_read_options, true},   {gen_read_attributes, true},
-        {gen_read_toolchain, false},   {gen_read_memories, false}, {gen_read_devices, false},
-        {gen_read_registers, true},    {read_conventions, false},  {read_patterns, false},
+        {gen_read_toolchain, false},   {gen_read_memories, false}, {gen_read_registers, true},
+        {gen_read_devices, false},     {read_conventions, false},  {read_patterns, false},
         {gen_store_attributes, false}, {gen_read_pipeline, false}, {gen_read_delays, false},
         {gen_read_routines, false},    {gen_read_isa, false}};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {

@@ -55,9 +55,9 @@ void gen_read_options(Generator *gen);
 void gen_read_attributes(Generator *gen);
 /* define_toolchain */
 void gen_read_toolchain(Generator *gen);
-/* define_memory, define_elf */
+/* define_memory, define_linker, define_elf */
 void gen_read_memories(Generator *gen);
-/* define_device */
+/* define_device, define_reset */
 void gen_read_devices(Generator *gen);
 /* define_registers, define_register_class */
 void gen_read_registers(Generator *gen);
@@ -91,7 +91,8 @@ void gen_read_delays(Generator *gen);
 /* define_routine */
 void gen_read_routines(Generator *gen);
 void gen_read_handlers(Generator *gen);
-/* Encodings, define_alias, define_relocation, define_elf_relocation, define_directive */
+/* Encodings, define_alias, define_relocation, define_elf_relocation, define_directive,
+ * define_interrupts */
 void gen_read_isa(Generator *gen);
 
 Text gen_text(Generator *gen, const char *text);

@@ -1,7 +1,10 @@
-/* memory.c: define_memory and define_elf.
+/* memory.c: define_memory, define_linker and define_elf.
  *
- *   (define_memory "NAME" (origin N) (size N) (unit BITS) (holds WHAT...) (misaligned trap|CYCLES))
- *   (define_elf (machine N) (flags BITS "CONDITION")... (abi_flags MASK) (page_size N)) */
+ *   (define_memory "NAME" (origin N) (size N) (unit BITS) (holds WHAT...) (misaligned trap|CYCLES)
+ *     (address_space "QUALIFIER"))
+ *   (define_linker (before_code "TEXT"...) (after_code "TEXT"...) (after_data "TEXT"...))
+ *   (define_elf (machine N) (flags BITS "CONDITION")... (abi_flags MASK) (page_size N)
+ *     (data_base N)) */
 #include "md/generator.h"
 
 /* In the order of the HOLDS_ bits. */
@@ -44,6 +47,15 @@ static void read_range(Generator *gen, const Sexp *directive, Memory *memory) {
     if (bits < 64 && memory->origin + memory->size > UINT64_C(1) << bits)
         diag_error(gen->context, size->loc, "a pointer of %u bits cannot reach the end of '%s'",
                    bits, name_of_memory(gen, memory));
+}
+
+static Text read_lines(Generator *gen, const Sexp *clause) {
+    const char *text = "";
+    for (uint32_t i = 1; clause && i < clause->count; i++)
+        if (sexp_expect(gen->context, clause, i, SEXP_STRING, "text in quotes"))
+            text = arena_printf(&gen->context->arena, "%s%s%s", text, i > 1 ? "\n    " : "",
+                                clause->items[i]->text);
+    return gen_text(gen, text);
 }
 
 static void read_memory(Generator *gen, const Sexp *directive) {
@@ -93,8 +105,24 @@ static void assign_the_rest(Generator *gen, SourceLoc loc) {
             data->holds |= 1u << i;
 }
 
-static void separate_code(Generator *gen) {
+/* Files have no room for data among code unless data's addresses are moved out of its way. */
+static void separate_by_base(Generator *gen, Memory *code, SourceLoc loc) {
+    code->is_separate = true;
+    if (code->holds & ~(HOLDS_CODE | HOLDS_INITIAL_DATA) ||
+        code->unit_bits != gen->machine.layout.unit_bits ||
+        code->origin + code->size > gen->machine.elf.data_base)
+        diag_error(gen->context, loc,
+                   "with a data_base, '%s' lies below it, has the machine's unit, and holds only "
+                   "code and initial_data",
+                   name_of_memory(gen, code));
+}
+
+static void separate_code(Generator *gen, SourceLoc loc) {
     Memory *code = holder_of(gen, HOLDS_CODE);
+    if (code && gen->machine.elf.data_base) {
+        separate_by_base(gen, code, loc);
+        return;
+    }
     if (!code || code->holds != HOLDS_CODE)
         return;
     gen->machine.code_unit_bits = code->unit_bits;
@@ -114,7 +142,8 @@ static void check_shared_space(Generator *gen, const Memory *memory, SourceLoc l
 }
 
 static void read_elf(Generator *gen, const Sexp *directive) {
-    static const char *const clauses[] = {"machine", "flags", "abi_flags", "page_size", NULL};
+    static const char *const clauses[] = {"machine",   "flags",     "abi_flags",
+                                          "page_size", "data_base", NULL};
     sexp_check_clauses(gen->context, directive, 1, clauses);
     gen->machine.elf.page_size = gen_alignment(gen, directive, "page_size", 4096);
     for (uint32_t i = 1; i < directive->count; i++) {
@@ -123,6 +152,8 @@ static void read_elf(Generator *gen, const Sexp *directive) {
             gen->machine.elf.machine = (uint16_t)gen_integer(gen, clause, 1, 1, UINT16_MAX);
         else if (sexp_is(clause, "abi_flags"))
             gen->machine.elf.abi_flags = (uint32_t)gen_integer(gen, clause, 1, 0, UINT32_MAX);
+        else if (sexp_is(clause, "data_base"))
+            gen->machine.elf.data_base = (uint32_t)gen_integer(gen, clause, 1, 1, INT32_MAX);
         else if (sexp_is(clause, "flags"))
             VEC_PUSH(&gen->context->arena, &gen->elf_flags,
                      (ElfFlag){(uint32_t)gen_integer(gen, clause, 1, 0, UINT32_MAX),
@@ -130,7 +161,18 @@ static void read_elf(Generator *gen, const Sexp *directive) {
     }
 }
 
+static void read_script_parts(Generator *gen, const Sexp *directive) {
+    static const char *const clauses[] = {"before_code", "after_code", "after_data", NULL};
+    sexp_check_clauses(gen->context, directive, 1, clauses);
+    gen->machine.script = (ScriptParts){read_lines(gen, sexp_find(directive, "before_code")),
+                                        read_lines(gen, sexp_find(directive, "after_code")),
+                                        read_lines(gen, sexp_find(directive, "after_data"))};
+}
+
 void gen_read_memories(Generator *gen) {
+    const Sexp *linker = gen_find_directive(gen, "define_linker");
+    if (linker)
+        read_script_parts(gen, linker);
     const Sexp *elf = gen_find_directive(gen, "define_elf");
     gen->machine.elf.page_size = 1;
     gen->machine.code_unit_bits = gen->machine.layout.unit_bits;
@@ -147,7 +189,7 @@ void gen_read_memories(Generator *gen) {
     if (places.count == 0 || diag_error_count(gen->context) != errors)
         return;
     assign_the_rest(gen, places.items[0]);
-    separate_code(gen);
+    separate_code(gen, places.items[0]);
     for (uint32_t i = 0; i < places.count; i++)
         if (!gen->memories.items[i].is_separate)
             check_shared_space(gen, &gen->memories.items[i], places.items[i]);

@@ -194,6 +194,9 @@ static void read_constant(BankReader *reader, const Sexp *clause) {
     if (reg == NO_REG)
         return;
     gen->registers.items[reg].is_constant = true;
+    gen->registers.items[reg].is_wired = clause->count <= 3;
+    if (clause->count > 3)
+        gen_keyword(gen, clause, 3, (const char *[]){"by_convention", NULL});
     gen->registers.items[reg].constant = gen_integer(gen, clause, 2, INT64_MIN, INT64_MAX);
     regset_add(&gen->machine.reserved, reg);
 }

@@ -66,10 +66,24 @@ static void read_asm_pairs(Generator *gen, const Sexp *clause) {
 }
 
 static void read_assembler(Generator *gen, const Sexp *directive) {
-    static const char *const clauses[] = {
-        "header",     "comment",       "label_prefix", "immediate_prefix", "data",
-        "dialects",   "unwind_tables", "code_align",   "function_align",   "loop_align",
-        "before_asm", "after_asm",     "branch_reach", "asm_pairs",        NULL};
+    static const char *const clauses[] = {"header",
+                                          "comment",
+                                          "label_prefix",
+                                          "immediate_prefix",
+                                          "data",
+                                          "dialects",
+                                          "unwind_tables",
+                                          "code_align",
+                                          "function_align",
+                                          "loop_align",
+                                          "before_asm",
+                                          "after_asm",
+                                          "branch_reach",
+                                          "asm_pairs",
+                                          "dot_ahead",
+                                          "trusted_branches",
+                                          "numbered_registers",
+                                          NULL};
     Syntax *syntax = &gen->machine.syntax;
     sexp_check_clauses(gen->context, directive, 1, clauses);
     syntax->header = gen_lines(gen, sexp_find(directive, "header"));
@@ -84,6 +98,9 @@ static void read_assembler(Generator *gen, const Sexp *directive) {
     syntax->type_prefix = gen->strings.items[syntax->comment] == '@' ? '%' : '@';
     syntax->has_dialects = sexp_find(directive, "dialects") != NULL;
     syntax->has_unwind_tables = sexp_find(directive, "unwind_tables") != NULL;
+    syntax->numbers_registers = sexp_find(directive, "numbered_registers") != NULL;
+    syntax->is_dot_ahead = sexp_find(directive, "dot_ahead") != NULL;
+    syntax->trusts_branches = sexp_find(directive, "trusted_branches") != NULL;
     const Sexp *reach = sexp_find(directive, "branch_reach");
     syntax->branch_reach = reach ? (uint32_t)gen_integer(gen, reach, 1, 64, INT32_MAX) : 0;
 }

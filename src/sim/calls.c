@@ -1,13 +1,12 @@
 /* calls.c: follows calls and returns. */
 #include "sim/calls.h"
 
-static bool is_return_address(const Simulator *sim, uint64_t stack_pointer, uint64_t address) {
+static bool has_called(const Simulator *sim, const Calls *calls) {
     const Machine *machine = sim->target->machine;
-    if (machine->link_register != NO_REG)
-        return sim->cpu.registers[machine->link_register] == address;
-    Mode mode = machine->layout.pointer_mode;
-    const uint8_t *top = memory_to_read(sim, stack_pointer, machine->layout.mode_size[mode]);
-    return top && isa_load(sim->target, top, mode_bits(mode) / 8) == address;
+    if (machine->link_register == NO_REG)
+        return calls->has_saved_pc;
+    return sim->cpu.registers[machine->link_register] << machine->isa.code_pointer_shift ==
+           calls->next_address;
 }
 
 /* The stack pointer tells of a longjmp, and which level of a recursion returns. */
@@ -22,7 +21,7 @@ static void note_transfer(Simulator *sim, Calls *calls, uint64_t address) {
     uint32_t depth = calls->frames.count;
     while (calls->frames.count && has_ended(&VEC_LAST(&calls->frames), stack_pointer, address))
         calls->frames.count--;
-    if (calls->frames.count == depth && is_return_address(sim, stack_pointer, calls->next_address))
+    if (calls->frames.count == depth && has_called(sim, calls))
         VEC_PUSH(&sim->context->arena, &calls->frames,
                  (CallFrame){calls->last_jump, calls->next_address, stack_pointer});
 }
@@ -34,6 +33,7 @@ void calls_observe(Simulator *sim, Calls *calls, const Site *site) {
     if (sim->code.shapes[site->entry].target) {
         calls->last_jump = site->address;
         calls->has_jumped = true;
+        calls->has_saved_pc = sim->code.shapes[site->entry].saves_pc;
     } else if (!site->is_delayed) {
         calls->has_jumped = false;
     }

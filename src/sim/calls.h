@@ -14,7 +14,7 @@ typedef struct {
     VEC(CallFrame) frames; /* the outermost first */
     uint64_t next_address; /* of the instruction after the last one */
     uint64_t last_jump;
-    bool has_jumped;
+    bool has_jumped, has_saved_pc;
 } Calls;
 
 /* Before each instruction. */

@@ -58,11 +58,21 @@ static void forget_all(Simulator *sim) {
     sim->cpu.jump = NULL;
 }
 
-const Step *code_find_trace(Simulator *sim, uint64_t address) {
-    Code *code = &sim->code;
+static void make_room(Simulator *sim) {
+    const Code *code = &sim->code;
     if (code->is_stale || code->length > CODE_OCTETS - MAX_TRACE_OCTETS ||
         code->sites.count > MAX_SITES)
         forget_all(sim);
+}
+
+const Step *code_enter_interrupt(Simulator *sim, uint64_t address, uint64_t vector_address) {
+    make_room(sim);
+    return sim_site(sim, translate_interrupt(sim, address, vector_address))->step;
+}
+
+const Step *code_find_trace(Simulator *sim, uint64_t address) {
+    Code *code = &sim->code;
+    make_room(sim);
     SiteId first = map_get(&code->traces, address);
     if (!first) {
         first = translate_trace(sim, address);

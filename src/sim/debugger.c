@@ -45,7 +45,8 @@ static bool read_address(const Request *request, uint64_t *address) {
     if (read_number(word, address))
         return true;
     if (symbol || reg != NO_REG)
-        *address = symbol ? symbol->value : request->sim->cpu.registers[reg];
+        *address = symbol ? target_cpu_address(request->sim->target, symbol->value)
+                          : request->sim->cpu.registers[reg];
     else
         buffer_printf(request->out, "'%s' is no symbol, register or address\n", word);
     return symbol || reg != NO_REG;

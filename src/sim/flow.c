@@ -98,6 +98,9 @@ void flow_issue(const FlowModel *model, Flow *flow, AttributeRow row, const Usag
     tally->cycles += flow->started == 0;
     if (++flow->started == model->issue_rate)
         end_cycle(model, flow, STALL_UNIT, tally);
+    unsigned cycles = target_row_cycles(model->target, row);
+    for (unsigned left = cycles > 1 ? cycles - !flow->started : 0; left; left--)
+        end_cycle(model, flow, STALL_UNIT, tally);
 }
 
 /* It takes the place of an instruction, but no unit. */
@@ -110,8 +113,9 @@ void flow_annul(const FlowModel *model, Flow *flow, Tally *tally) {
         end_cycle(model, flow, STALL_ANNULLED, tally);
 }
 
-void flow_take_jump(const FlowModel *model, Flow *flow, Tally *tally) {
+void flow_take_jump(const FlowModel *model, Flow *flow, AttributeRow row, Tally *tally) {
+    unsigned penalty = model->branch_penalty + target_row_taken_cycles(model->target, row);
     tally->taken_jumps++;
-    for (unsigned left = model->branch_penalty + (flow->started != 0); left; left--)
+    for (unsigned left = penalty + (flow->started != 0); left; left--)
         end_cycle(model, flow, STALL_BRANCH, tally);
 }

@@ -11,6 +11,7 @@ typedef enum {
     STALL_BRANCH,
     STALL_ANNULLED,
     STALL_MISALIGNED,
+    STALL_ASLEEP,
     STALL_CAUSES
 } StallCause;
 
@@ -52,6 +53,6 @@ static inline size_t flow_size(const Flow *flow) {
 void flow_issue(const FlowModel *model, Flow *flow, AttributeRow row, const Usage *usage,
                 Tally *tally);
 void flow_annul(const FlowModel *model, Flow *flow, Tally *tally);
-void flow_take_jump(const FlowModel *model, Flow *flow, Tally *tally);
+void flow_take_jump(const FlowModel *model, Flow *flow, AttributeRow row, Tally *tally);
 
 #endif

@@ -1,5 +1,6 @@
 /* limits.c: --max-instructions and --max-cycles. Steps count only where they leave a trace, so
- * close to a limit the code is translated again, with a pause before each instruction. */
+ * close to a limit or an interrupt the code is translated again, with a pause before each
+ * instruction. */
 #include "sim/state.h"
 #include "sim/timing.h"
 
@@ -20,8 +21,11 @@ void limits_grant_budget(Simulator *sim) {
     uint64_t room = room_before(options->max_instructions, executed, 1);
     uint64_t timed = room_before(options->max_cycles, sim->cpu.cycles, SLOW_INSTRUCTION_CYCLES);
     room = timed < room ? timed : room;
-    if (room <= MARGIN_INSTRUCTIONS && !sim->is_near_limit)
-        sim->is_near_limit = sim->code.is_stale = true;
+    uint64_t due = interrupts_next_cycle(sim);
+    timed = room_before(due ? due : 1, sim->cpu.cycles, SLOW_INSTRUCTION_CYCLES);
+    room = timed < room ? timed : room;
+    sim->code.is_stale |= sim->is_near_limit != (room <= MARGIN_INSTRUCTIONS);
+    sim->is_near_limit = room <= MARGIN_INSTRUCTIONS;
     uint64_t budget = sim->is_near_limit || room - MARGIN_INSTRUCTIONS > TURN_INSTRUCTIONS
                           ? TURN_INSTRUCTIONS
                           : room - MARGIN_INSTRUCTIONS;

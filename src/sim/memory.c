@@ -79,13 +79,6 @@ void memory_watch_code(Simulator *sim, uint64_t address, unsigned count, bool is
         region->code_to = from + count;
 }
 
-static const Device *find_device(const Target *target, uint64_t address) {
-    for (uint32_t i = 0; i < target->devices_count; i++)
-        if (target->devices[i].address == address)
-            return &target->devices[i];
-    return NULL;
-}
-
 static unsigned units_of(const Simulator *sim, Mode mode) {
     unsigned unit_bits = sim->target->machine->layout.unit_bits;
     return (mode_bits(mode) + unit_bits - 1) / unit_bits;
@@ -114,24 +107,28 @@ static unsigned octet_shift(const Simulator *sim, unsigned index, unsigned count
     return 8 * (sim->target->machine->layout.is_big_endian ? count - 1 - index : index);
 }
 
-static Bits load_from_device(Simulator *sim, DeviceKind kind) {
-    switch (kind) {
-    case DEVICE_CONSOLE: return (Bits)host_console_read();
-    case DEVICE_CYCLES: return timing_now(sim);
-    default: return 0;
-    }
+static Bits value_at(const Simulator *sim, const uint8_t *octets, unsigned count) {
+    Bits value = 0;
+    for (unsigned i = 0; i < count; i++)
+        value |= (Bits)octets[i] << octet_shift(sim, i, count);
+    return value;
 }
 
 Bits memory_load(Simulator *sim, uint64_t address, Mode mode) {
-    const Device *device = find_device(sim->target, address);
+    const Device *device = device_at(sim->target, address);
     if (device)
-        return load_from_device(sim, device->kind);
+        return device_load(sim, device, address, mode);
     const Region *region = check_access(sim, "load from", address, mode);
-    const uint8_t *octets = region_octets(region, address);
-    Bits value = 0;
-    for (unsigned i = 0, count = units_of(sim, mode) * region->unit_octets; i < count; i++)
-        value |= (Bits)octets[i] << octet_shift(sim, i, count);
-    return value;
+    return value_at(sim, region_octets(region, address), units_of(sim, mode) * region->unit_octets);
+}
+
+Bits memory_load_code(Simulator *sim, uint64_t address, Mode mode) {
+    unsigned unit_bits = target_unit_bits(sim->target, true);
+    unsigned units = (mode_bits(mode) + unit_bits - 1) / unit_bits;
+    const Region *region = memory_find(sim, address, units, true);
+    if (!region)
+        fault_access(sim, "load from", address, mode, "outside the memory of code");
+    return value_at(sim, region_octets(region, address), units * region->unit_octets);
 }
 
 static void store_to_region(Simulator *sim, uint64_t address, Mode mode, Bits value) {
@@ -146,13 +143,11 @@ static void store_to_region(Simulator *sim, uint64_t address, Mode mode, Bits va
 }
 
 void memory_store(Simulator *sim, uint64_t address, Mode mode, Bits value) {
-    const Device *device = find_device(sim->target, address);
+    const Device *device = device_at(sim->target, address);
     if (!device)
         store_to_region(sim, address, mode, value);
     if (sim->tracer)
         tracer_note_store(sim, address, mode, value);
-    if (device && device->kind == DEVICE_CONSOLE)
-        host_console_write((uint64_t)value);
-    if (device && device->kind == DEVICE_HALT)
-        sim_halt(sim, (uint64_t)value);
+    if (device)
+        device_store(sim, device, address, mode, value);
 }

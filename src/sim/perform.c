@@ -3,7 +3,8 @@
 #include "sim/state.h"
 #include "sim/timing.h"
 
-/* There is one processor and no interrupt, so a load and a store are atomic together. */
+/* There is one processor, and no interrupt within an instruction, so a load and a store are atomic
+ * together. */
 static Bits update_atomically(Simulator *sim, Op op, Mode mode, const Bits *operands) {
     uint64_t address = (uint64_t)operands[0];
     Bits old = memory_load(sim, address, mode);
@@ -36,12 +37,14 @@ static Bits perform(Simulator *sim, Op op, Mode mode, Mode operand_mode, const B
     switch (op) {
     case OP_MEM:
     case OP_ATOMIC_LOAD: return memory_load(sim, first, mode);
+    case OP_CODE_MEM: return memory_load_code(sim, first, mode);
     case OP_STORE:
     case OP_ATOMIC_STORE: memory_store(sim, first, mode, operands[1]); return 0;
     case OP_ATOMIC_EXCHANGE:
     case OP_ATOMIC_FETCH_ADD:
     case OP_ATOMIC_COMPARE_SWAP: return update_atomically(sim, op, mode, operands);
     case OP_HALT: sim_halt(sim, first);
+    case OP_WAIT: interrupts_wait(sim, first);
     case OP_TRAP: sim_fault(sim, "the program trapped");
     case OP_HOST_CALL: return (Bits)host_call(sim, first, (uint64_t)operands[1]);
     case OP_SYSTEM_CALL: return (Bits)host_system_call(sim, first, operands + 1, mode);

@@ -1,8 +1,13 @@
 /* report.c: --stats and --profile. */
 #include "sim/timing.h"
 
-static const char *const cause_names[STALL_CAUSES] = {"operand", "unit", "branch", "annulled",
-                                                      "misaligned"};
+static const char *const cause_names[STALL_CAUSES] = {"operand",  "unit",       "branch",
+                                                      "annulled", "misaligned", "asleep"};
+
+/* Only an interrupt ends a sleep. */
+static unsigned cause_count(const Simulator *sim) {
+    return sim->options->interrupts.count ? STALL_CAUSES : STALL_ASLEEP;
+}
 
 static Tally total_of(const Simulator *sim) {
     Tally total = {0};
@@ -28,7 +33,7 @@ void report_stats(const Simulator *sim, FILE *out) {
     print_count(out, "loads", total.loads);
     print_count(out, "stores", total.stores);
     print_count(out, "taken_jumps", total.taken_jumps);
-    for (unsigned i = 0; i < STALL_CAUSES; i++)
+    for (unsigned i = 0; i < cause_count(sim); i++)
         print_count(out, arena_printf(&sim->context->arena, "stalls_%s", cause_names[i]),
                     total.stalls[i]);
 }
@@ -40,10 +45,11 @@ static int compare_tallies(const void *left, const void *right) {
     return a < b ? -1 : a > b;
 }
 
-static void print_row(FILE *out, const Tally *tally, uint64_t all_cycles, const char *name) {
+static void print_row(const Simulator *sim, FILE *out, const Tally *tally, uint64_t all_cycles,
+                      const char *name) {
     fprintf(out, "%6.2f %13" PRIu64 " %13" PRIu64, 100 * ratio(tally->cycles, all_cycles),
             tally->cycles, tally->instructions);
-    for (unsigned i = 0; i < STALL_CAUSES; i++)
+    for (unsigned i = 0; i < cause_count(sim); i++)
         fprintf(out, " %11" PRIu64, tally->stalls[i]);
     fprintf(out, "  %s\n", name);
 }
@@ -71,13 +77,13 @@ static void print_table(const Simulator *sim, FILE *out, Table table) {
     qsort(order, table.count, sizeof *order, compare_tallies);
 
     fprintf(out, "%6s %13s %13s", "%", "cycles", "instructions");
-    for (unsigned i = 0; i < STALL_CAUSES; i++)
+    for (unsigned i = 0; i < cause_count(sim); i++)
         fprintf(out, " %11s", cause_names[i]);
     fprintf(out, "  %s\n", table.subject);
     uint64_t all_cycles = total_of(sim).cycles;
     for (uint32_t i = 0; i < table.count; i++)
         if (order[i]->instructions)
-            print_row(out, order[i], all_cycles,
+            print_row(sim, out, order[i], all_cycles,
                       table.name(sim, (uint32_t)(order[i] - table.tallies)));
 }
 

@@ -53,18 +53,31 @@ void sim_fault(Simulator *sim, const char *format, ...) {
     sim_stop(sim, EXIT_FAULT, site->address, reason);
 }
 
+static _Noreturn void leave_for(Simulator *sim, const Site *site, uint64_t target) {
+    sim->last_jump = site->address;
+    sim->cpu.budget -= site->count;
+    sim->cpu.target = target;
+    sim->cpu.step = NULL;
+    sim->cpu.jump = NULL;
+    longjmp(sim->end, RUN_TRAPPED);
+}
+
+void sim_resume_at(Simulator *sim, uint64_t cycle) {
+    SiteId id = code_site_of(sim, sim->cpu.step);
+    const Site *site = sim_site(sim, id);
+    abandon_trace(sim, id);
+    timing_sleep_until(sim, cycle);
+    sim->cpu.budget--;
+    leave_for(sim, site, site->address + site->size);
+}
+
 void sim_trap_to(Simulator *sim, const char *function) {
     const ObjectSymbol *handler = object_find_symbol(sim->image->object, function);
     if (!handler)
         return;
     const Site *site = sim_site(sim, code_site_of(sim, sim->cpu.step));
     abandon_trace(sim, site->previous);
-    sim->last_jump = site->address;
-    sim->cpu.budget -= site->count;
-    sim->cpu.target = handler->value;
-    sim->cpu.step = NULL;
-    sim->cpu.jump = NULL;
-    longjmp(sim->end, RUN_TRAPPED);
+    leave_for(sim, site, handler->value);
 }
 
 static const char *fetch_trouble(Simulator *sim, uint64_t address) {
@@ -129,13 +142,27 @@ static const Step *after_jump(Simulator *sim) {
     return enter_trace(sim, sim->cpu.target);
 }
 
-static const Step *restart_at(Simulator *sim, const Site *site) {
+static void leave_before(Simulator *sim, const Site *site) {
     if (sim->timing)
         timing_leave_at(sim, site->previous);
     sim->cpu.budget -= site->count;
     sim->cpu.target = site->address;
     sim->cpu.jump = NULL;
+}
+
+static const Step *restart_at(Simulator *sim, const Site *site) {
+    leave_before(sim, site);
     return after_jump(sim);
+}
+
+static const Step *interrupt_at(Simulator *sim, const Site *site, uint64_t vector_address) {
+    leave_before(sim, site);
+    limits_grant_budget(sim);
+    return code_enter_interrupt(sim, site->address, vector_address);
+}
+
+static bool is_entering_interrupt(const Site *site) {
+    return site->kind == SITE_INSTRUCTION && !site->size;
 }
 
 static const Step *after_pause(Simulator *sim) {
@@ -147,10 +174,14 @@ static const Step *after_pause(Simulator *sim) {
     bool has_appeared = site->kind == SITE_BAD_FETCH && code_fetch(sim, site->address, &inst);
     if (has_appeared)
         code_invalidate(sim);
-    if (sim->code.is_stale && !site->is_delayed)
+    bool is_between = !site->is_delayed && !is_entering_interrupt(site);
+    if (sim->code.is_stale && is_between)
         return restart_at(sim, site);
     if (sim->is_near_limit)
         limits_check(sim, id);
+    uint64_t vector_address;
+    if (sim->is_near_limit && is_between && interrupts_take(sim, &vector_address))
+        return interrupt_at(sim, site, vector_address);
     if (site->kind == SITE_BAD_FETCH)
         stop_at_bad_fetch(sim, site);
     if (site->kind == SITE_JUMP_IN_SLOT)
@@ -163,7 +194,10 @@ static const Step *after_pause(Simulator *sim) {
 }
 
 static void run_to_end(Simulator *sim) {
-    sim->cpu.target = sim->last_jump = sim->image->entry;
+    const Machine *machine = sim->target->machine;
+    bool has_address = machine->has_reset && machine->reset_address >= 0;
+    sim->cpu.target = sim->last_jump =
+        has_address ? (uint64_t)machine->reset_address : sim->image->entry;
     if (setjmp(sim->end) == RUN_ENDED)
         return;
     Cpu *cpu = &sim->cpu;
@@ -178,7 +212,8 @@ static bool prepare(Simulator *sim) {
     sim->cpu.perform = sim_perform;
     if (options->profile || options->trace || options->commands)
         sim->lines = lines_read(sim->context, sim->image);
-    if (options->counts_cycles || options->max_cycles || options->stats || options->profile)
+    if (options->counts_cycles || options->max_cycles || options->stats || options->profile ||
+        options->interrupts.count)
         timing_init(sim);
     if (options->trace)
         tracer_init(sim);
@@ -186,7 +221,8 @@ static bool prepare(Simulator *sim) {
         debugger_init(sim);
     host_init(sim);
     sim->library = step_library_open(sim->context, sim->target, options->needs_pairs);
-    return sim->library && code_init(sim) && memory_load_image(sim) && start_program(sim);
+    return sim->library && interrupts_init(sim) && code_init(sim) && memory_load_image(sim) &&
+           start_program(sim);
 }
 
 static void report(Simulator *sim) {

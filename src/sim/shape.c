@@ -99,6 +99,13 @@ static void read_jump(Shape *shape, const PatternNode *source) {
     }
 }
 
+static void read_skip(Shape *shape, const PatternNode *skip) {
+    static const PatternNode next = {.op = OP_PC, .mode = MODE_I64};
+    shape->target = &next;
+    shape->condition = skip + 1;
+    shape->skips = shape->taken_if = true;
+}
+
 static uint16_t add_cell(Shape *shape, unsigned size) {
     shape->size += size;
     return (uint16_t)(shape->size - size);
@@ -111,9 +118,12 @@ Shape shape_of(const Target *target, const IsaEntry *instruction) {
         shape.ends_run |= statement->op == OP_HALT || statement->op == OP_TRAP;
         if (statement->op == OP_SET && statement[1].op == OP_PC)
             read_jump(&shape, node_kid(statement, 1));
+        else if (statement->op == OP_SKIP)
+            read_skip(&shape, statement);
         else
             inputs |= inputs_of(target, instruction, statement);
     }
+    shape.saves_pc = inputs & READS_PC;
     unsigned target_inputs = inputs_of(target, instruction, shape.target);
     inputs |= target_inputs | inputs_of(target, instruction, shape.condition);
     shape.has_fixed_target = !(target_inputs & READS_STATE);

@@ -17,6 +17,8 @@ typedef struct {
     /* Of an instruction that sets (pc). It jumps if `condition` is null or has `taken_if`. */
     const PatternNode *target, *condition;
     bool taken_if;
+    bool skips;                  /* its target is (pc), which is then past the next instruction */
+    bool saves_pc;               /* as a call does */
     bool has_fixed_target;       /* that no register or memory affects */
     bool ends_run;               /* so what follows may well be data */
     uint16_t pc_cell, here_cell; /* 0 if there is none */

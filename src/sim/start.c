@@ -8,7 +8,7 @@ enum { WORDS_BESIDE_ARGV = 3 }; /* argc, and the nulls that end argv and the env
 static uint64_t stack_top(const Simulator *sim) {
     const ObjectSymbol *symbol = object_find_symbol(sim->image->object, "__stack_top");
     if (symbol && symbol->value)
-        return symbol->value;
+        return target_cpu_address(sim->target, symbol->value);
     VEC_FOR_EACH (region, &sim->regions)
         if (region->memory.holds & HOLDS_STACK)
             return region->memory.origin + region->memory.size;
@@ -20,8 +20,8 @@ bool stack_has_overflowed(const Simulator *sim) {
     const ObjectSymbol *heap = object_find_symbol(sim->image->object, "__heap_start");
     HardReg pointer = sim->target->machine->stack_pointer;
     uint64_t top = stack_top(sim), now = pointer == NO_REG ? 0 : sim->cpu.registers[pointer];
-    return heap && now && now < heap->value && heap->value <= top &&
-           memory_find(sim, heap->value, top - heap->value, false);
+    uint64_t bottom = heap ? target_cpu_address(sim->target, heap->value) : 0;
+    return now && now < bottom && bottom <= top && memory_find(sim, bottom, top - bottom, false);
 }
 
 static bool covers_program(const Simulator *sim, uint64_t bottom, uint64_t top) {
@@ -30,9 +30,10 @@ static bool covers_program(const Simulator *sim, uint64_t bottom, uint64_t top) 
         const Memory *code = target_memory_holding(sim->target, HOLDS_CODE);
         bool is_elsewhere = section->flags & SHF_EXECINSTR && code && code->is_separate;
         bool may_be_stack = section->type == SHT_NOBITS && strcmp(section->name, ".bss") != 0;
-        uint64_t end = section->address + section->size / object_unit_octets(object, section);
-        if (section->flags & SHF_ALLOC && !is_elsewhere && !may_be_stack &&
-            section->address < top && end > bottom)
+        uint64_t start = target_cpu_address(sim->target, section->address);
+        uint64_t end = start + section->size / object_unit_octets(object, section);
+        if (section->flags & SHF_ALLOC && !is_elsewhere && !may_be_stack && start < top &&
+            end > bottom)
             return true;
     }
     return false;
@@ -85,10 +86,16 @@ bool start_program(Simulator *sim) {
     const Target *target = sim->target;
     for (uint32_t i = 0; i < target->registers_count; i++) {
         const Register *reg = &target->registers[i];
-        if (reg->is_constant)
+        if (reg->is_wired || !reg->is_constant)
             sim->cpu.registers[i] =
                 (uint64_t)(reg->constant & bits_mask(target->banks[reg->bank].mode));
     }
-    uint64_t top = target->machine->stack_pointer == NO_REG ? 0 : stack_top(sim);
+    if (target->machine->has_reset && sim->options->argument_count > 1) {
+        diag_error(sim->context, NO_LOC,
+                   "this machine starts from a reset, and takes no arguments");
+        return false;
+    }
+    uint64_t top =
+        target->machine->has_reset || target->machine->stack_pointer == NO_REG ? 0 : stack_top(sim);
     return !top || pass_arguments(sim, top);
 }

@@ -44,6 +44,7 @@ typedef struct {
 typedef enum __attribute__((packed)) {
     SITE_INSTRUCTION,
     SITE_ANNULLED, /* a delay slot that is skipped */
+    SITE_SKIPPED,  /* by a (skip ...) */
     SITE_BAD_FETCH,
     SITE_JUMP_IN_SLOT,
 } SiteKind;
@@ -88,10 +89,12 @@ typedef struct Simulator {
     VEC(int) files;        /* the host's descriptor for each of the program's, or -1 */
     uint64_t granted;      /* instructions: those run so far, plus the Cpu's budget */
     uint64_t last_jump;    /* the address of the last one that led to a new trace */
-    bool is_near_limit;    /* so that it is checked before each instruction */
+    bool is_near_limit;    /* or an interrupt, so that each instruction is checked */
     struct Timing *timing; /* these three are null unless asked for */
     struct Tracer *tracer;
     struct Debugger *debugger;
+    SimInterrupt *raised; /* the options', each with the cycle at which it is next due */
+    unsigned enabled_for; /* the instructions since interrupts were enabled, up to the delay */
     jmp_buf end;
     int status;
 } Simulator;
@@ -118,6 +121,24 @@ _Noreturn void sim_stop(Simulator *sim, int status, uint64_t address, const char
 /* Leaves the instruction at work for that function. Returns only if the program lacks it. */
 void sim_trap_to(Simulator *sim, const char *function);
 
+/* Ends the instruction at work, and goes on with the next one at that cycle. */
+_Noreturn void sim_resume_at(Simulator *sim, uint64_t cycle);
+
+/* interrupts.c */
+/* False after reporting that the machine lacks one of those asked for. */
+bool interrupts_init(Simulator *sim);
+/* The cycle at which the next is due, or UINT64_MAX. */
+uint64_t interrupts_next_cycle(const Simulator *sim);
+/* Before each instruction. True if the CPU takes one instead, through the vector at `address`. */
+bool interrupts_take(Simulator *sim, uint64_t *address);
+_Noreturn void interrupts_wait(Simulator *sim, uint64_t status);
+
+/* devices.c */
+/* Null if there is none at the address. */
+const Device *device_at(const Target *target, uint64_t address);
+Bits device_load(Simulator *sim, const Device *device, uint64_t address, Mode mode);
+void device_store(Simulator *sim, const Device *device, uint64_t address, Mode mode, Bits value);
+
 /* memory.c */
 /* Zeroed, and costs nothing until it is touched. Null if there is no room. */
 void *sim_reserve(size_t size);
@@ -128,6 +149,7 @@ void memory_free(Simulator *sim);
 Region *memory_find(const Simulator *sim, uint64_t address, uint64_t count, bool is_fetch);
 /* As the program sees memory, with its devices and faults. */
 Bits memory_load(Simulator *sim, uint64_t address, Mode mode);
+Bits memory_load_code(Simulator *sim, uint64_t address, Mode mode);
 void memory_store(Simulator *sim, uint64_t address, Mode mode, Bits value);
 /* Data for the simulator's own use. Null if the program could not read or write it all. */
 const uint8_t *memory_to_read(const Simulator *sim, uint64_t address, uint64_t count);
@@ -143,6 +165,8 @@ bool code_init(Simulator *sim);
 void code_free(Simulator *sim);
 /* Translates it if need be, and then may forget all other code. */
 const Step *code_find_trace(Simulator *sim, uint64_t address);
+/* The same for the way into an interrupt, before the instruction at `address`. */
+const Step *code_enter_interrupt(Simulator *sim, uint64_t address, uint64_t vector_address);
 /* Makes the next instruction that is no delayed one pause. */
 void code_invalidate(Simulator *sim);
 /* The site that a step belongs to. */
@@ -156,6 +180,8 @@ bool code_is_misaligned(const Simulator *sim, uint64_t address);
 /* translate.c: gives the first site. It needs MAX_TRACE_OCTETS of room. */
 enum { MAX_TRACE_OCTETS = 8 << 20 };
 SiteId translate_trace(Simulator *sim, uint64_t address);
+/* Its one site has no size. */
+SiteId translate_interrupt(Simulator *sim, uint64_t address, uint64_t vector_address);
 
 /* usage.c */
 Usage usage_of(const Target *target, const IsaInst *inst);

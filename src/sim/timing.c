@@ -62,13 +62,23 @@ static void replay_sites(Replay *replay, SiteId last) {
     const Site *site = sim_site(sim, last);
     replay_sites(replay, site->previous);
     Tally once = {0};
-    if (site->kind == SITE_ANNULLED)
+    /* What is skipped is fetched all the same, a word in each cycle. */
+    unsigned passed =
+        site->kind == SITE_SKIPPED ? site->size / sim->code.alignment : site->kind == SITE_ANNULLED;
+    for (unsigned i = 0; i < passed; i++)
         flow_annul(&sim->timing->model, &replay->flow, &once);
-    else
+    if (!passed)
         flow_issue(&sim->timing->model, &replay->flow,
                    sim->target->isa_entries[site->entry].attribute_row,
                    &sim->code.usages.items[last], &once);
     record_tally(replay, last, &once);
+}
+
+static AttributeRow row_of_jump(const Simulator *sim, SiteId last) {
+    const Site *site = sim_site(sim, last);
+    while (site->is_delayed)
+        site = sim_site(sim, site->previous);
+    return sim->target->isa_entries[site->entry].attribute_row;
 }
 
 static Replay replay(Simulator *sim, uint32_t state, SiteId last, bool is_taken, uint64_t times) {
@@ -78,7 +88,7 @@ static Replay replay(Simulator *sim, uint32_t state, SiteId last, bool is_taken,
     replay_sites(&run, last);
     if (is_taken) {
         Tally once = {0};
-        flow_take_jump(&timing->model, &run.flow, &once);
+        flow_take_jump(&timing->model, &run.flow, row_of_jump(sim, last), &once);
         record_tally(&run, last, &once);
     }
     return run;
@@ -130,10 +140,20 @@ Passage *timing_no_passage(Simulator *sim) {
 }
 
 /* The whole pipeline stands still, so its state doesn't change. */
-void timing_charge_misaligned(Simulator *sim, unsigned cycles) {
-    Tally once = {.cycles = cycles, .stalls[STALL_MISALIGNED] = cycles};
+static void stand_still(Simulator *sim, StallCause cause, uint64_t cycles) {
+    Tally once = {.cycles = cycles};
+    once.stalls[cause] = cycles;
     charge(sim, code_site_of(sim, sim->cpu.step), &once, 1);
     sim->cpu.cycles += cycles;
+}
+
+void timing_charge_misaligned(Simulator *sim, unsigned cycles) {
+    stand_still(sim, STALL_MISALIGNED, cycles);
+}
+
+void timing_sleep_until(Simulator *sim, uint64_t cycle) {
+    if (cycle > sim->cpu.cycles)
+        stand_still(sim, STALL_ASLEEP, cycle - sim->cpu.cycles);
 }
 
 uint64_t timing_now(Simulator *sim) {

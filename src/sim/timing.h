@@ -12,6 +12,8 @@ Passage *timing_no_passage(Simulator *sim);
 
 /* For the instruction at work. */
 void timing_charge_misaligned(Simulator *sim, unsigned cycles);
+/* Once it has been charged. */
+void timing_sleep_until(Simulator *sim, uint64_t cycle);
 /* The cycles before it; or the instructions, if cycles are not counted. */
 uint64_t timing_now(Simulator *sim);
 

@@ -34,11 +34,14 @@ static void begin_line(Simulator *sim, SiteId id) {
     describe_address(sim, &tracer->line, site->address);
     buffer_char(&tracer->line, ' ');
     const Region *region = memory_find(sim, site->address, site->size, true);
-    const uint8_t *octets = region_octets(region, site->address);
+    const uint8_t *octets = region ? region_octets(region, site->address) : NULL;
     bool is_big_endian = sim->target->machine->layout.is_big_endian;
-    for (unsigned i = 0, count = site->size * region->unit_octets; i < count; i++)
+    for (unsigned i = 0, count = octets ? site->size * region->unit_octets : 0; i < count; i++)
         describe_hex(&tracer->line, octets[is_big_endian ? i : count - 1 - i], 8);
-    describe_instruction(sim, &tracer->assembly, site->address);
+    if (site->size)
+        describe_instruction(sim, &tracer->assembly, site->address);
+    else
+        buffer_text(&tracer->assembly, "(interrupt)");
     describe_line(sim, &tracer->assembly, site->address);
     tracer->writes = sim->code.usages.items[id].writes;
 }

@@ -45,7 +45,7 @@ static void add_site(Simulator *sim, Path *path, SiteKind kind, const IsaInst *i
                  .size = inst ? inst->size : 0,
                  .kind = kind,
                  .is_delayed = path->is_delayed};
-    if (inst)
+    if (site.size)
         memory_watch_code(sim, site.address, site.size, true);
     if (sim->timing || sim_observes(sim))
         VEC_PUSH(&code->arena, &code->usages, inst ? usage_of(sim->target, inst) : (Usage){0});
@@ -53,7 +53,7 @@ static void add_site(Simulator *sim, Path *path, SiteKind kind, const IsaInst *i
     path->address = advanced(sim, path->address, site.size);
     path->count += kind == SITE_INSTRUCTION;
     VEC_PUSH(&code->arena, &code->sites, site);
-    if (kind == SITE_INSTRUCTION ? sim_observes(sim) : kind != SITE_ANNULLED)
+    if (kind == SITE_INSTRUCTION ? sim_observes(sim) : kind >= SITE_BAD_FETCH)
         add_step(code, sim->library->pause, sizeof(Step));
 }
 
@@ -87,7 +87,7 @@ static void put_operands(const Target *target, const IsaInst *inst, IsaId id, un
         unsigned size = operand_cell_size(target, operand);
         if (operand->kind == TYPE_REGISTER) {
             cell[0] = (uint8_t)arg.number;
-            cell[1] = target->registers[arg.number].is_constant ? DISCARD_SLOT : cell[0];
+            cell[1] = target->registers[arg.number].is_wired ? DISCARD_SLOT : cell[0];
         } else if (operand->kind == TYPE_IMMEDIATE) {
             put_cell(cell, size, (uint64_t)arg.number);
         } else if (operand->cases.count == 1) {
@@ -101,7 +101,7 @@ static void put_operands(const Target *target, const IsaInst *inst, IsaId id, un
 }
 
 static Delay delay_of(Simulator *sim, IsaId id) {
-    if (!shape_for(sim, id)->target)
+    if (!shape_for(sim, id)->target || shape_for(sim, id)->skips)
         return (Delay){0};
     return delay_of_row(sim->target, sim->target->isa_entries[id].attribute_row);
 }
@@ -121,7 +121,8 @@ static void *add_instruction(Simulator *sim, Path *path, const IsaInst *inst) {
     unsigned address_size = address_cell_size(sim->target);
     if (shape->pc_cell)
         put_cell(cells + shape->pc_cell, address_size,
-                 address_after_slots(sim, path->address, delay_of(sim, inst->entry).slot_count));
+                 address_after_slots(sim, path->address,
+                                     delay_of(sim, inst->entry).slot_count + shape->skips));
     if (shape->here_cell)
         put_cell(cells + shape->here_cell, address_size, here);
     put_operands(sim->target, inst, inst->entry, 0, cells + shape->first_cell);
@@ -155,30 +156,59 @@ static Exit *add_exit(Simulator *sim, const Path *path, bool is_computed) {
     return exit;
 }
 
+/* It is no jump to the pipeline, which only passes over the instruction. */
+static void add_skipped(Simulator *sim, Path *path) {
+    IsaInst inst;
+    if (!fetch_or_end(sim, path, &inst))
+        return;
+    add_site(sim, path, SITE_SKIPPED, &inst);
+    add_exit(sim, path, false)->target = path->address;
+}
+
 static void add_tail(Simulator *sim, Tail tail) {
     tail.jump->link = (const Step *)(sim->code.steps + sim->code.length);
     const Shape *shape = shape_for(sim, sim_site(sim, tail.path.last)->entry);
     tail.path.is_delayed = true;
-    if (add_slots(sim, &tail.path, tail.delay.slot_count, tail.delay.annul == ANNUL_TAKEN))
+    if (shape->skips)
+        add_skipped(sim, &tail.path);
+    else if (add_slots(sim, &tail.path, tail.delay.slot_count, tail.delay.annul == ANNUL_TAKEN))
         add_exit(sim, &tail.path, !shape->has_fixed_target)->is_taken = true;
 }
 
-/* False if the trace ends with this instruction. */
-static bool add_next(Simulator *sim, Path *path, Tail *tails, unsigned *tail_count) {
-    IsaInst inst;
-    if (!fetch_or_end(sim, path, &inst))
+/* Small C libraries exit so: they disable interrupts, and jump to that jump. */
+static bool is_dead_end(Simulator *sim, const Path *path, const IsaInst *inst) {
+    const Interrupts *interrupts = &sim->target->machine->interrupts;
+    if (!interrupts->wait || !path->last || sim_site(sim, path->last)->entry != interrupts->disable)
         return false;
-    void *step = add_instruction(sim, path, &inst);
-    const Shape *shape = shape_for(sim, inst.entry);
+    const Shape *shape = shape_for(sim, inst->entry);
+    return shape->target && shape->target->op == OP_OPERAND && shape->has_fixed_target &&
+           !shape->condition && !shape->saves_pc &&
+           (uint64_t)inst->args[shape->target->id].number == path->address;
+}
+
+/* False if the trace ends with this instruction. */
+static bool add_decoded(Simulator *sim, Path *path, const IsaInst *inst, Tail *tails,
+                        unsigned *tail_count) {
+    void *step = add_instruction(sim, path, inst);
+    const Shape *shape = shape_for(sim, inst->entry);
     if (!shape->target)
         return !shape->ends_run;
-    Delay delay = delay_of(sim, inst.entry);
+    Delay delay = delay_of(sim, inst->entry);
     if (delay.slot_count || sim->timing)
         tails[(*tail_count)++] = (Tail){step, *path, delay};
     else
         ((Jump *)step)->count = path->count;
     return shape->condition &&
            add_slots(sim, path, delay.slot_count, delay.annul == ANNUL_NOT_TAKEN);
+}
+
+static bool add_next(Simulator *sim, Path *path, Tail *tails, unsigned *tail_count) {
+    IsaInst inst;
+    if (!fetch_or_end(sim, path, &inst))
+        return false;
+    if (is_dead_end(sim, path, &inst))
+        inst.entry = sim->target->machine->interrupts.wait;
+    return add_decoded(sim, path, &inst, tails, tail_count);
 }
 
 /* The second step stays as it is, for when the first is run carefully or as the end of a pair. */
@@ -211,5 +241,20 @@ SiteId translate_trace(Simulator *sim, uint64_t address) {
         add_tail(sim, tails[i]);
     if (sim->library->pairs && !sim_observes(sim))
         pair_steps(sim, first);
+    return first;
+}
+
+SiteId translate_interrupt(Simulator *sim, uint64_t address, uint64_t vector_address) {
+    SiteId first = sim->code.sites.count;
+    IsaInst inst = {.entry = sim->target->machine->interrupts.entry,
+                    .arg_count = 1,
+                    .args = {{(int64_t)vector_address, 0}}};
+    Path path = {.address = address};
+    Tail tail;
+    unsigned tail_count = 0;
+    add_decoded(sim, &path, &inst, &tail, &tail_count);
+    add_exit(sim, &path, false)->target = address; /* should the entry not jump */
+    if (tail_count)
+        add_tail(sim, tail);
     return first;
 }

@@ -34,7 +34,7 @@ static RegSet registers_of(Walk walk, const PatternNode *node) {
         node->op == OP_REG ? node->id : (unsigned)walk.inst->args[walk.first_arg + node->id].number;
     unsigned end = first + bank_span(node_bank(walk.target, walk.entry, node), node->mode);
     for (unsigned reg = first; reg < end && reg < walk.target->registers_count; reg++)
-        if (!walk.target->registers[reg].is_constant)
+        if (!walk.target->registers[reg].is_wired)
             regset_add(&set, reg);
     return set;
 }
@@ -47,7 +47,7 @@ static void note_value(Walk walk, const PatternNode *node, unsigned feeds) {
     for (unsigned bit = 0; bit < FEEDS_BITS; bit++)
         if (feeds >> bit & 1)
             usage->feeding[bit] = regset_or(usage->feeding[bit], read);
-    if (node->op == OP_MEM)
+    if (node->op == OP_MEM || node->op == OP_CODE_MEM)
         usage->access |= ACCESS_LOAD;
     unsigned index = 0;
     FOR_EACH_KID(kid, node)
@@ -68,7 +68,8 @@ static void note_set(Walk walk, const PatternNode *set) {
 /* But for any access to memory: it sets a constant register, or a register to itself. */
 static bool does_nothing(Walk walk, const PatternNode *statement) {
     if (statement->op != OP_SET)
-        return !op_is(statement->op, OPF_EFFECT | OPF_ENDS);
+        return !op_is(statement->op, OPF_EFFECT | OPF_ENDS) && statement->op != OP_SKIP &&
+               statement->op != OP_WAIT;
     Walk from = walk;
     const PatternNode *source = resolve(&from, node_kid(statement, 1));
     const PatternNode *destination = resolve(&walk, statement + 1);

@@ -30,5 +30,8 @@ struct Target;
 
 /* The attribute `length`, in units, under the options in force; 0 if the description gives none. */
 unsigned target_row_length(const struct Target *target, AttributeRow row);
+/* The attributes `cycles`, which is 1 unless given, and `taken_cycles`. */
+unsigned target_row_cycles(const struct Target *target, AttributeRow row);
+unsigned target_row_taken_cycles(const struct Target *target, AttributeRow row);
 
 #endif

@@ -51,7 +51,9 @@ typedef struct {
     bool refuses_private, refuses_public; /* symbols, by whether another file can name them */
     bool has_memory_case;                 /* TYPE_CHOICE */
     bool is_global_base;                  /* TYPE_REGISTER: it holds that, and no tree has it */
-    FragmentId test;                      /* C that must agree too */
+    uint8_t name_count;                   /* TYPE_REGISTER: its own spellings, in isa_names */
+    uint16_t first_name;
+    FragmentId test; /* C that must agree too */
 } OperandType;
 
 static inline bool operand_type_fits(const OperandType *type, int64_t value) {

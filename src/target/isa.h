@@ -37,13 +37,15 @@ typedef struct {
     bool has_exception;
     int64_t bias, exception;
     RegSet registers; /* a register's field is the low bits of its number */
-    IsaRange names;   /* in isa_names: words for some of an immediate's values */
+    IsaRange names;   /* in isa_names: words for some of an immediate's values, or all registers */
     IsaRange cases;   /* in isa_entries */
 } IsaOperand;
 
 typedef struct {
     Text name;
-    int64_t value;
+    int64_t value; /* for a register, its field */
+    bool is_register;
+    HardReg reg;
 } IsaName;
 
 /* Bits of an operand's field, or of a part of a choice, and where they are in a word. */
@@ -171,9 +173,10 @@ typedef struct {
     uint16_t marker; /* of one that lets the system's linker shorten the code here, or 0 */
     IsaRelocationKind kind;
     IsaSymbolUse use;
-    uint8_t bits;    /* of data */
-    uint8_t size;    /* the units that it touches: of code for fields, else of data */
-    IsaRange fields; /* in isa_fields */
+    uint8_t bits;      /* of data */
+    uint16_t function; /* that data's value goes through, or 0 */
+    uint8_t size;      /* the units that it touches: of code for fields, else of data */
+    IsaRange fields;   /* in isa_fields */
 } IsaRelocation;
 
 /* A line of define_padding. */
@@ -190,10 +193,17 @@ typedef struct {
     IsaRange open_entries;         /* in isa_match_order: those with an operand in their mnemonic */
     bool uses_at_sign;             /* in a syntax, so that it is no part of a symbol's name */
     uint32_t padding;              /* the template of a no-op, or 0 */
+    /* The function that makes a pointer of an address of code, by shifting it right; or 0. */
+    uint16_t code_pointer;
+    uint8_t code_pointer_shift;
     uint16_t padding_marker; /* the number of the relocation for padding that a linker may trim */
 } Isa;
 
 const IsaOperand *isa_operand(const struct Target *target, const IsaEntry *entry, unsigned index);
+/* Null unless the register has a name among these. */
+const IsaName *isa_register_name(const struct Target *target, IsaRange names, unsigned reg);
+/* What encodes a register of the operand's. */
+uint64_t isa_register_field(const struct Target *target, const IsaOperand *operand, unsigned reg);
 /* In patterns: a case's value, where a meaning uses its choice in that mode. */
 uint32_t isa_case_meaning(const struct Target *target, IsaId id, Mode mode);
 

@@ -24,3 +24,13 @@ uint32_t target_elf_flags(const Target *target) {
             flags |= target->elf_flags[i].bits;
     return flags;
 }
+
+bool target_links_code_apart(const Target *target) {
+    const Memory *code = target_memory_holding(target, HOLDS_CODE);
+    return code && code->is_separate && !target->machine->elf.data_base;
+}
+
+uint64_t target_cpu_address(const Target *target, uint64_t address) {
+    uint32_t base = target->machine->elf.data_base;
+    return address >= base ? address - base : address;
+}

@@ -18,10 +18,11 @@ typedef struct {
     Text name;                 /* as the description first spells it */
     Text spelling[MODE_COUNT]; /* as assembly spells it when it holds that mode */
     uint8_t bank;
-    uint8_t number; /* its place in the bank, which is its field in an encoding */
-    int16_t dwarf;  /* its number in unwind tables, or -1 */
-    bool is_constant;
-    int64_t constant;
+    uint8_t number;   /* its place in the bank, which is its field in an encoding */
+    int16_t dwarf;    /* its number in unwind tables, or -1 */
+    bool is_constant; /* compiled code may count on that */
+    bool is_wired;    /* so, and the CPU drops what is written to it */
+    int64_t constant; /* or its value after a reset */
 } Register;
 
 /* A name, an alias or a spelling. */

@@ -38,6 +38,9 @@ typedef struct {
     char type_prefix;      /* the @ of @function */
     bool has_dialects;     /* inline assembly may say {this|that} */
     bool has_unwind_tables;
+    bool numbers_registers; /* a number may stand for the register that has it in its bank */
+    bool is_dot_ahead;      /* in an instruction, "." is the address after it */
+    bool trusts_branches;   /* to reach a label that is in another section or file */
     uint16_t code_align, function_align, loop_align; /* needed, and the two preferred; in units */
     uint16_t max_loop_padding;
     uint32_t branch_reach; /* in instructions, if the assembler lengthens no branch; or 0 */

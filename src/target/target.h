@@ -48,6 +48,10 @@ typedef struct {
     Syntax syntax;
     Toolchain toolchain;
     ElfIdentity elf;
+    ScriptParts script;
+    Interrupts interrupts;
+    int64_t reset_address; /* where a program then starts; -1 for its entry */
+    bool has_reset;        /* that define_reset describes, so a program gets no arguments */
     Grammar grammar;
     Isa isa;
 } Machine;

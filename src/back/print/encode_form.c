@@ -52,6 +52,8 @@ static bool gather_args(Printer *p, FormUse use, IsaInst *args) {
             args->args[i] = (IsaValue){0};
         else if (type_use.is_choice)
             is_sound = gather_choice(p, use, i, type_use.register_case, args);
+        else if (is_code_pointer(p, use.inst, &use.operands[i]))
+            args->args[i] = object_code_pointer(p, use.operands[i].id, use.operands[i].value);
         else
             is_sound =
                 gather_value(p, &use.operands[i], target->operand_types[type].kind, &args->args[i]);
@@ -90,7 +92,7 @@ static bool pack_form(Printer *p, FormUse use, AsKey *key, const MOperand **comp
         else if (operand->kind == MO_INT && (uint64_t)operand->value + (1 << 29) < 1 << 30)
             extend_key(key, KEY_NUMBER, (uint32_t)operand->value);
         else if (operand->kind != MO_FORM)
-            fits &= pack_address(p, operand, key);
+            fits &= !is_code_pointer(p, use.inst, operand) && pack_address(p, operand, key);
         else if (p->target->isa_type_uses[declared[i].type].is_compare)
             *compare = operand;
         else

@@ -22,6 +22,10 @@ IsaValue object_address_of(Printer *p, SymbolId id, int64_t addend) {
     return as_value(p->as, symbol_of(p, id), addend);
 }
 
+IsaValue object_code_pointer(Printer *p, SymbolId id, int64_t addend) {
+    return as_code_pointer(p->as, object_address_of(p, id, code_addend(p, addend)));
+}
+
 AsSymbolId object_label_of(Printer *p, BlockId block) {
     if (!p->block_labels[block])
         p->block_labels[block] = as_symbol(p->as, NO_NAME);
@@ -91,11 +95,19 @@ static void write_octets(Printer *p, const char *octets, size_t count) {
     as_octets(p->as, octets, count);
 }
 
-static void write_address(Printer *p, const DataAddress *address) {
+static void write_packed_address(Printer *p, const DataAddress *address) {
     IsaValue value = object_address_of(p, address->symbol, address->addend);
     if (address->base)
         value = as_difference(p->as, value, object_address_of(p, address->base, 0));
     as_data(p->as, value, mode_bits(address->mode));
+}
+
+static void write_address(Printer *p, const DataAddress *address) {
+    if (address->base || !is_scaled_code(p, address->symbol))
+        write_packed_address(p, address);
+    else
+        as_data(p->as, object_code_pointer(p, address->symbol, address->addend),
+                mode_bits(address->mode));
 }
 
 /* A mistake is shown in the text as it was printed, under the line that it came from. */
@@ -161,6 +173,6 @@ const CodeWriter object_writer = {.section = write_section,
                                   .units = write_units,
                                   .address = write_address,
                                   .octets = write_octets,
-                                  .packed_address = write_address,
+                                  .packed_address = write_packed_address,
                                   .inst = write_inst,
                                   .lines = write_lines};

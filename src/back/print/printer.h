@@ -70,10 +70,20 @@ static inline uint32_t unit_octets(const Printer *p) {
     return module_layout(p->module)->unit_bits / 8;
 }
 
+/* What a number that is added to a pointer to code adds to the address. */
+static inline int64_t code_addend(const Printer *p, int64_t addend) {
+    return (int64_t)((uint64_t)addend << p->target->machine->isa.code_pointer_shift);
+}
+
 /* symbols.c */
 void print_symbol(Printer *p, SymbolId id);
 /* With its sign, and nothing if it is 0. */
 void print_addend(Printer *p, int64_t addend);
+/* Whether a pointer to it is not its address, as where code is counted in larger units. */
+bool is_scaled_code(const Printer *p, SymbolId id);
+/* The same, as an operand of the instruction, which may jump to it instead. */
+bool is_code_pointer(const Printer *p, const MInst *inst, const MOperand *operand);
+void print_code_pointer(Printer *p, SymbolId id, int64_t addend);
 /* These three go through the writer. */
 void print_binding(Printer *p, SymbolId id);
 void print_alignment(Printer *p, uint32_t align, uint32_t max_padding);
@@ -87,6 +97,7 @@ void print_inst(Printer *p, const MInst *inst);
 
 /* object_writer.c */
 IsaValue object_address_of(Printer *p, SymbolId id, int64_t addend);
+IsaValue object_code_pointer(Printer *p, SymbolId id, int64_t addend);
 AsSymbolId object_label_of(Printer *p, BlockId block);
 
 /* encode_form.c. False, with nothing written, if it must go by way of text. */

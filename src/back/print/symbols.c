@@ -72,3 +72,30 @@ void print_section(Printer *p, const char *name, const char *suffix, const char 
         name = arena_printf(&p->module->context->arena, "%s.%s", name, suffix);
     p->write->section(p, (AsSection){name, flags, type, NULL, entry_size});
 }
+
+bool is_scaled_code(const Printer *p, SymbolId id) {
+    return p->target->machine->isa.code_pointer &&
+           module_symbol(p->module, id)->kind != SYMBOL_DATA;
+}
+
+static bool transfers_control(const PatternNode *node) {
+    for (unsigned left = 1; left; left += node++->count - 1U)
+        if (node->op == OP_PC || node->op == OP_CALL || op_is(node->op, OPF_ENDS))
+            return true;
+    return false;
+}
+
+bool is_code_pointer(const Printer *p, const MInst *inst, const MOperand *operand) {
+    const Target *target = p->target;
+    return operand->kind == MO_SYMBOL && is_scaled_code(p, operand->id) &&
+           (inst->kind != MI_FORM ||
+            !transfers_control(&target->patterns[target->forms[inst->form].meaning]));
+}
+
+void print_code_pointer(Printer *p, SymbolId id, int64_t addend) {
+    const IsaFunction *function = &p->target->isa_functions[p->target->machine->isa.code_pointer];
+    print_text(p, function->before);
+    print_symbol(p, id);
+    print_addend(p, code_addend(p, addend));
+    print_text(p, function->after);
+}

@@ -10,7 +10,8 @@
 typedef struct {
     Printer *p;
     const MInst *inst;
-    uint64_t unique; /* the value of "%=", or 0 until it is asked for */
+    bool wants_address; /* of code, and not a pointer to it */
+    uint64_t unique;    /* the value of "%=", or 0 until it is asked for */
 } Line;
 
 static void print_form(Line *line, FormId form, uint32_t first);
@@ -27,6 +28,15 @@ static void print_register(Printer *p, HardReg reg, Mode mode) {
     print_text(p, info->spelling[mode] ? info->spelling[mode] : info->name);
 }
 
+static void print_symbol_operand(Line *line, const MOperand *operand) {
+    if (!line->wants_address && is_code_pointer(line->p, line->inst, operand)) {
+        print_code_pointer(line->p, operand->id, operand->value);
+        return;
+    }
+    print_symbol(line->p, operand->id);
+    print_addend(line->p, operand->value);
+}
+
 static void print_operand(Line *line, const MOperand *operand) {
     Printer *p = line->p;
     switch (operand->kind) {
@@ -37,10 +47,7 @@ static void print_operand(Line *line, const MOperand *operand) {
             print_register(p, operand->reg, operand->mode);
         break;
     case MO_INT: buffer_int(p->out, operand->value); break;
-    case MO_SYMBOL:
-        print_symbol(p, operand->id);
-        print_addend(p, operand->value);
-        break;
+    case MO_SYMBOL: print_symbol_operand(line, operand); break;
     case MO_BLOCK: print_block_label(p, operand->id); break;
     case MO_FORM: print_form(line, operand->id, (uint32_t)operand->value); break;
     default: diag_internal(p->module->context, "an operand in the frame was left for the printer");
@@ -124,6 +131,29 @@ static const char *print_escape(Line *line, const char *text, uint32_t first) {
     return text;
 }
 
+/* Prints the operand that `text` numbers, if it is a register that its type has a name for. */
+static bool print_by_name(Line *line, FormId form, uint32_t first, const char **text) {
+    const Target *target = line->p->target;
+    const char *rest = *text;
+    if (!target->isa_names_count || !isdigit((unsigned char)*rest))
+        return false;
+    uint32_t index = read_index(&rest);
+    const MOperand *operand = &line->inst->operands[first + index];
+    const OperandType *type =
+        &target
+             ->operand_types[target->form_operands[target->forms[form].first_operand + index].type];
+    const IsaName *name =
+        operand->kind != MO_REG
+            ? NULL
+            : isa_register_name(target, (IsaRange){type->first_name, type->name_count},
+                                operand->reg);
+    if (name) {
+        print_text(line->p, name->name);
+        *text = rest;
+    }
+    return name != NULL;
+}
+
 static void print_form(Line *line, FormId form, uint32_t first) {
     Printer *p = line->p;
     const char *text = target_text(p->target, p->target->forms[form].text);
@@ -133,7 +163,8 @@ static void print_form(Line *line, FormId form, uint32_t first) {
     while (*text && !(only && *text == '\n')) {
         char c = *text++;
         if (c == '%') {
-            text = print_escape(line, text, first);
+            if (!print_by_name(line, form, first, &text))
+                text = print_escape(line, text, first);
             continue;
         }
         buffer_char(p->out, c);
@@ -173,6 +204,8 @@ static const char *print_unchecked_escape(Line *line, const char *text, uint32_t
         const MOperand *operand = &line->inst->operands[index];
         if (is_constant(operand) && !is_label && (!modifier || modifier->mode))
             print_text(p, p->syntax->immediate_prefix);
+        line->wants_address =
+            line->inst->kind == MI_ASM && modifier && !*target_text(p->target, how.before);
         print_modified(line, &how, *operand);
     }
     return text;

@@ -140,7 +140,12 @@ static void print_address(Printer *p, const DataAddress *address) {
 
 static void write_address(Printer *p, const DataAddress *address) {
     print_data_directive(p, address->mode);
-    print_address(p, address);
+    if (address->base || !is_scaled_code(p, address->symbol)) {
+        print_address(p, address);
+        return;
+    }
+    print_code_pointer(p, address->symbol, address->addend);
+    buffer_char(p->out, '\n');
 }
 
 static void write_packed_address(Printer *p, const DataAddress *address) {

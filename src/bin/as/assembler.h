@@ -92,6 +92,7 @@ typedef struct {
     const IsaField *field;
     IsaValue value;
     bool may_shrink;
+    uint16_t function; /* that data's value goes through; a field has its own */
 } Fixup;
 
 enum { MAX_BRANCH_FORMS = 4 };
@@ -154,6 +155,8 @@ struct Assembler {
     uint16_t flags; /* that the target's directives set */
     IndexVec flag_stack;
     unsigned alias_depth, far_depth;
+    bool is_dot_ahead;   /* "." is the end of the instruction that is being read */
+    AsSymbolId next_dot; /* the label for that, once it has been named */
     Unwinding *unwinding;
     VEC(struct KeptCode) kept_code;
     Map kept_of_key;
@@ -233,6 +236,9 @@ IsaValue value_reduce(Assembler *as, IsaValue value);
 static inline bool is_number(Resolved value) {
     return !value.plus && !value.minus && !value.problem;
 }
+
+/* Takes off a function that is the whole value, and gives it; or else 0. */
+unsigned value_take_function(const Assembler *as, IsaValue *value);
 
 /* instructions.c */
 void instruction_read(Assembler *as);

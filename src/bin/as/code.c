@@ -57,17 +57,6 @@ static void encode(Assembler *as, const IsaInst *inst, Encoding *encoding) {
     isa_encode(target, &encoding->kept->layout, inst, fields, &encoding->code);
 }
 
-/* An addend may follow a suffix, as in "x@plt+4", but not "%lo(x)". */
-static unsigned take_function(const Assembler *as, IsaValue *value) {
-    const IsaTerm *term = value->term ? &as->terms.terms.items[value->term] : NULL;
-    if (!term || term->kind != TERM_FUNCTION ||
-        (value->number && as->target->isa_functions[term->id].before))
-        return 0;
-    *value = (IsaValue){(int64_t)((uint64_t)term->left.number + (uint64_t)value->number),
-                        term->left.term};
-    return term->id;
-}
-
 /* Its position is from the start of the code. Its field is null after an error. */
 static Fixup fixup_of(Assembler *as, const Encoding *encoding, unsigned arg, IsaValue value,
                       SourceLoc loc) {
@@ -75,7 +64,7 @@ static Fixup fixup_of(Assembler *as, const Encoding *encoding, unsigned arg, Isa
     IsaField shape = {.operand = encoding->kept->ids[arg]};
     const IsaOperand *operand = &target->isa_operands[shape.operand];
     unsigned place = isa_field_shape(&encoding->kept->layout, &encoding->code, arg, &shape);
-    shape.function = (uint16_t)take_function(as, &value);
+    shape.function = (uint16_t)value_take_function(as, &value);
     Fixup fixup = {.position.offset = place,
                    .loc = loc,
                    .field = isa_find_field(target, &shape),

@@ -97,7 +97,9 @@ void instruction_read(Assembler *as) {
     s.as = as;
     s.inst = &inst;
     as->reader.failure = NULL;
+    as->is_dot_ahead = as->target->machine->syntax.is_dot_ahead;
     isa_match(&as->reader, as->at, consider_match, &s);
+    as->is_dot_ahead = false;
     if (!inst.entry)
         report_no_match(as);
     else if (s.fit.grade > FIT_BAD)
@@ -105,6 +107,9 @@ void instruction_read(Assembler *as) {
     else
         report_misfit(as, &inst, s.fit,
                       s.fit.grade == FIT_BAD ? loc_of(as, s.places[s.fit.arg]) : as->loc);
+    if (as->next_dot)
+        as_label(as, as->next_dot);
+    as->next_dot = 0;
 }
 
 static IsaFit choose(Assembler *as, const IsaLine *line, const IsaScope *scope, IsaInst *inst) {

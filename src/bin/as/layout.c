@@ -86,7 +86,8 @@ static bool reaches(Assembler *as, const Piece *piece, Resolved label) {
     const IsaOperand *operand = &as->target->isa_operands[form->operand];
     if (label.minus || section_of_label(as, label.plus) != piece->section ||
         symbol_at(as, label.plus)->binding == STB_WEAK)
-        return false;
+        return as->target->machine->syntax.trusts_branches &&
+               piece->tail->form + 1 == piece->tail->branch->form_count;
     uint64_t here = tail_address(as, piece), field;
     uint64_t goal =
         position_address(as, symbol_at(as, label.plus)->position) + (uint64_t)label.number;

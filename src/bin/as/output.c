@@ -126,21 +126,15 @@ static void relocate(Output *o, const Patch *patch, const IsaRelocation *relocat
                        (ObjectRelocation){patch->place, 0, relocation->marker, 0});
 }
 
-/* The generator derives these for every width of data. */
-static const IsaRelocation *data_relocation(const Target *target, IsaRelocationKind kind,
-                                            unsigned bits) {
-    const IsaRelocation *relocation = target->isa_relocations;
-    while (relocation->kind != kind || relocation->bits != bits)
-        relocation++;
-    return relocation;
-}
-
 static const char *patch_data(Output *o, const Patch *patch) {
     Assembler *as = o->as;
     const Target *target = as->target;
     Resolved value = patch->value;
     unsigned bits = patch->fixup->bits;
-    const IsaRelocation *plain = data_relocation(target, ISA_RELOCATE_DATA, bits);
+    const IsaRelocation *plain =
+        isa_find_data_relocation(target, ISA_RELOCATE_DATA, bits, patch->fixup->function);
+    if (plain->function && value.minus)
+        return "a relocation takes one symbol, not the difference of two";
     if (is_number(value))
         return isa_relocate(target, plain, patch->octets, value.number, 0, as->arena);
     if (!value.minus) {
@@ -148,12 +142,13 @@ static const char *patch_data(Output *o, const Patch *patch) {
     } else if (section_of_label(as, value.minus) == patch->section && bits == 32 &&
                !as->sections.items[patch->section].may_shrink) {
         uint64_t base = position_address(as, symbol_at(as, value.minus)->position);
-        relocate(o, patch, data_relocation(target, ISA_RELOCATE_RELATIVE, bits), value.plus,
-                 (int64_t)((uint64_t)value.number + patch->place - base));
+        relocate(o, patch, isa_find_data_relocation(target, ISA_RELOCATE_RELATIVE, bits, 0),
+                 value.plus, (int64_t)((uint64_t)value.number + patch->place - base));
     } else {
-        relocate(o, patch, data_relocation(target, ISA_RELOCATE_ADD, bits), value.plus,
+        relocate(o, patch, isa_find_data_relocation(target, ISA_RELOCATE_ADD, bits, 0), value.plus,
                  value.number);
-        relocate(o, patch, data_relocation(target, ISA_RELOCATE_SUBTRACT, bits), value.minus, 0);
+        relocate(o, patch, isa_find_data_relocation(target, ISA_RELOCATE_SUBTRACT, bits, 0),
+                 value.minus, 0);
     }
     return NULL;
 }

@@ -177,13 +177,25 @@ void as_octets(Assembler *as, const void *octets, size_t octet_count) {
     memcpy(section_extend(as, whole), octets, octet_count);
 }
 
+/* One that no relocation applies stays in the value, which may yet prove to be a number. */
+static unsigned take_data_function(const Assembler *as, IsaValue *value, unsigned bits) {
+    IsaValue argument = *value;
+    unsigned function = value_take_function(as, &argument);
+    if (!function || !isa_find_data_relocation(as->target, ISA_RELOCATE_DATA, bits, function))
+        return 0;
+    *value = argument;
+    return function;
+}
+
 void as_data(Assembler *as, IsaValue value, unsigned bits) {
     const char *problem = value.term ? NULL : isa_check_data(value.number, bits, as->arena);
     if (problem)
         as_error(as, as->loc, "%s", problem);
-    if (value.term)
-        VEC_PUSH(as->arena, &as->fixups,
-                 (Fixup){section_position(as), as->loc, (uint8_t)bits, 0, NULL, value, false});
+    if (value.term) {
+        Fixup fixup = {section_position(as), as->loc, (uint8_t)bits, .value = value};
+        fixup.function = (uint16_t)take_data_function(as, &fixup.value, bits);
+        VEC_PUSH(as->arena, &as->fixups, fixup);
+    }
     isa_store(as->target, section_extend(as, bits / 8), bits / 8,
               value.term ? 0 : (uint64_t)value.number);
 }

@@ -145,11 +145,19 @@ static AsSymbolId numbered_label(Assembler *as, const char *name, size_t length)
     return id ? id : add_symbol(as, NO_NAME);
 }
 
+static IsaValue read_dot(Assembler *as) {
+    if (!as->is_dot_ahead)
+        return as_here(as);
+    if (!as->next_dot)
+        as->next_dot = add_symbol(as, NO_NAME);
+    return as_value(as, as->next_dot, 0);
+}
+
 IsaValue symbols_read(void *assembler, const char *name, size_t length) {
     Assembler *as = assembler;
     as->names_read++;
     if (length == 1 && *name == '.')
-        return as_here(as);
+        return read_dot(as);
     if (isa_is_digit(*name) && name[length] != '"')
         return as_value(as, numbered_label(as, name, length), 0);
     AsSymbolId id = as_symbol(as, name_intern(&as->context->names, name, length));

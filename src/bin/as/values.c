@@ -114,3 +114,19 @@ IsaValue value_reduce(Assembler *as, IsaValue value) {
     Resolved resolved = resolve(as, value, 0);
     return is_number(resolved) ? (IsaValue){resolved.number, 0} : value;
 }
+
+/* An addend may follow a suffix, as in "x@plt+4", but not "%lo(x)". */
+unsigned value_take_function(const Assembler *as, IsaValue *value) {
+    const IsaTerm *term = value->term ? &as->terms.terms.items[value->term] : NULL;
+    if (!term || term->kind != TERM_FUNCTION ||
+        (value->number && as->target->isa_functions[term->id].before))
+        return 0;
+    *value = (IsaValue){(int64_t)((uint64_t)term->left.number + (uint64_t)value->number),
+                        term->left.term};
+    return term->id;
+}
+
+IsaValue as_code_pointer(Assembler *as, IsaValue address) {
+    return isa_term_function(as->target, &as->terms, as->target->machine->isa.code_pointer,
+                             address);
+}

@@ -56,8 +56,9 @@ static Pieces pieces_of(const Exporter *exporter, const ImageMemory *home) {
     VEC_FOR_EACH (segment, &object->segments) {
         if (image_memory_loading(exporter->image, segment) != home)
             continue;
-        uint64_t offset =
-            (segment->load_address - home->memory.origin) * (home->memory.unit_bits / 8);
+        uint64_t offset = (target_cpu_address(exporter->image->target, segment->load_address) -
+                           home->memory.origin) *
+                          (home->memory.unit_bits / 8);
         if (object->sections.count == 1)
             VEC_PUSH(arena, &pieces, (Piece){offset, segment->file_size, segment->data});
         VEC_FOR_EACH (section, &object->sections) {

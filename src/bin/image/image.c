@@ -27,6 +27,9 @@ static void add_memory(Context *context, Image *image, const char *name, Memory 
 
 /* A memory that the description doesn't have behaves as its code's or its data's does. */
 static Memory like_described(const Target *target, Memory range) {
+    if (target->machine->elf.data_base)
+        range.is_separate = range.origin < target->machine->elf.data_base;
+    range.origin = target_cpu_address(target, range.origin);
     const Memory *model =
         target_memory_holding(target, range.is_separate ? HOLDS_CODE : HOLDS_DATA);
     range.unit_bits = (uint8_t)target_unit_bits(target, range.is_separate);
@@ -111,7 +114,8 @@ static void load_segments(Context *context, Image *image) {
         const ImageMemory *home = image_memory_loading(image, segment);
         if (!home)
             continue;
-        uint64_t offset = (segment->load_address - home->start) * (home->memory.unit_bits / 8);
+        uint64_t address = target_cpu_address(image->target, segment->load_address);
+        uint64_t offset = (address - home->start) * (home->memory.unit_bits / 8);
         memcpy((uint8_t *)home->contents + offset, segment->data, segment->file_size);
     }
 }

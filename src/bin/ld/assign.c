@@ -52,8 +52,8 @@ static bool is_excluded(Linker *linker, const SectionPattern *pattern, const cha
 
 size_t usual_stem_length(const char *name) {
     static const char *const stems[] = {
-        ".text",  ".rodata",  ".data", ".bss",   ".srodata",    ".sdata",     ".sbss",
-        ".tdata", ".tcommon", ".tbss", "COMMON", ".init_array", ".fini_array"};
+        ".text",  ".rodata",  ".data", ".bss",   ".srodata",    ".sdata",      ".sbss",
+        ".tdata", ".tcommon", ".tbss", "COMMON", ".init_array", ".fini_array", ".progmem"};
     size_t length = *name ? 1 + strcspn(name + 1, ".") : 0;
     for (size_t i = 0; i < COUNT_OF(stems); i++)
         if (strlen(stems[i]) == length && memcmp(stems[i], name, length) == 0)
@@ -238,9 +238,8 @@ static void settle_kind(Linker *linker, OutputSection *output) {
         output->type = SHT_NOBITS;
     if (output->is_not_allocated)
         output->flags &= ~(uint64_t)SHF_ALLOC;
-    const Memory *code = target_memory_holding(linker->target, HOLDS_CODE);
     bool is_code = output->flags & SHF_EXECINSTR;
-    output->is_separate = is_code && code && code->is_separate;
+    output->is_separate = is_code && target_links_code_apart(linker->target);
     output->is_thread_block = linker_implies(linker, "__tls_base");
     output->unit_octets = section_is_dwarf(output->name, output->flags)
                               ? 1
@@ -284,8 +283,10 @@ void linker_assign(Linker *linker) {
     if (linker->files.count)
         qsort(linker->files.items, linker->files.count, sizeof(InputFile *), compare_files);
     InputSection *start = linker->entry ? linker->entry->section : NULL;
-    if (linker->has_default_script && start && start->source->flags & SHF_EXECINSTR)
-        start->rule = linker->script.rules.items[0];
+    /* A rule that the description adds has the last word. */
+    if (linker->has_default_script && start && start->source->flags & SHF_EXECINSTR &&
+        (!start->rule || usual_stem_length(start->source->name)))
+        match_as(linker, start, ".text.entry");
     if (start && leads(linker, start))
         join(linker, start);
     for_each_live(linker, join_if_matched);

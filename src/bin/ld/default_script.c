@@ -29,7 +29,7 @@ static void write_memories(Draft *draft) {
         const Memory *memory = target->memories_count ? &target->memories[i] : &stand_in;
         buffer_printf(&draft->text, "  \"%s\" : ORIGIN = %#" PRIx64 ", LENGTH = %#" PRIx64 "\n",
                       memory == &stand_in ? "ram" : target_text(target, memory->name),
-                      memory->origin, memory->size);
+                      origin_in_files(target, memory), memory->size);
     }
     buffer_text(&draft->text, "}\n");
 }
@@ -45,20 +45,54 @@ static void write_null_guard(Draft *draft) {
     }
 }
 
+static void write_part(Draft *draft, const char *indent, Text part) {
+    if (part)
+        buffer_printf(&draft->text, "%s%s\n", indent, target_text(draft->target, part));
+}
+
+static void write_code(Draft *draft) {
+    const ScriptParts *parts = &draft->target->machine->script;
+    buffer_text(&draft->text, "  .text : {\n");
+    write_part(draft, "    ", parts->before_code);
+    buffer_text(&draft->text, "    KEEP(*(.text.entry)) *(.text .text.*)\n");
+    write_part(draft, "    ", parts->after_code);
+    buffer_printf(&draft->text, "  } > \"%s\"\n", name_of_holder(draft, HOLDS_CODE));
+}
+
+/* Where start-up must fill the memory of the constants, they are a part of .data. */
+static bool copies_constants(const Draft *draft) {
+    unsigned holds = holder(draft, HOLDS_CONSTANTS)->holds;
+    return holds & HOLDS_DATA && !(holds & HOLDS_INITIAL_DATA);
+}
+
+static void open_constants(Draft *draft, const char *name) {
+    if (!copies_constants(draft))
+        buffer_printf(&draft->text, "  .%s : {\n", name);
+}
+
+static void close_constants(Draft *draft) {
+    if (!copies_constants(draft))
+        buffer_printf(&draft->text, "  } > \"%s\"\n", name_of_holder(draft, HOLDS_CONSTANTS));
+}
+
 static void write_constants(Draft *draft) {
     static const char *const arrays[] = {"preinit_array", "init_array", "fini_array"};
-    const char *memory = name_of_holder(draft, HOLDS_CONSTANTS);
-    buffer_printf(&draft->text,
-                  "  .rodata : { *(.rodata .rodata.* .srodata .srodata.*) *(.got) } > \"%s\"\n",
-                  memory);
-    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+    const DataLayout *layout = &draft->target->machine->layout;
+    open_constants(draft, "rodata");
+    buffer_text(&draft->text, "    *(.rodata .rodata.* .srodata .srodata.*) *(.got)\n");
+    close_constants(draft);
+    if (copies_constants(draft))
+        buffer_printf(&draft->text, "    . = ALIGN(%u);\n",
+                      layout->mode_align[layout->pointer_mode]);
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        open_constants(draft, arrays[i]);
         buffer_printf(&draft->text,
-                      "  .%1$s : {\n"
                       "    PROVIDE(__%1$s_start = .);\n"
                       "    KEEP(*(SORT_BY_INIT_PRIORITY(.%1$s.*))) KEEP(*(.%1$s))\n"
-                      "    PROVIDE(__%1$s_end = .);\n"
-                      "  } > \"%2$s\"\n",
-                      arrays[i], memory);
+                      "    PROVIDE(__%1$s_end = .);\n",
+                      arrays[i]);
+        close_constants(draft);
+    }
 }
 
 /* Where there are pages, data keeps off those of the code, which are then not writable. */
@@ -66,9 +100,13 @@ static void write_data(Draft *draft) {
     unsigned page = draft->target->machine->elf.page_size;
     bool follows_code = holder(draft, HOLDS_DATA)->holds & HOLDS_CODE;
     buffer_printf(&draft->text,
-                  "  .data : ALIGN(%4$u) {\n"
+                  "  .data : ALIGN(%u) {\n"
                   "    PROVIDE(__data_start = .);\n"
-                  "    *(.data .data.*) *(.sdata .sdata.*)\n"
+                  "    *(.data .data.*) *(.sdata .sdata.*)\n",
+                  follows_code && page > draft->align ? page : draft->align);
+    if (copies_constants(draft))
+        write_constants(draft);
+    buffer_printf(&draft->text,
                   "  } > \"%1$s\" AT> \"%2$s\"\n"
                   "  .tdata : ALIGN_WITH_INPUT { *(.tdata .tdata.*) } > \"%1$s\" AT> \"%2$s\"\n"
                   "  PROVIDE(__data_end = ALIGN(%3$u));\n"
@@ -83,7 +121,7 @@ static void write_data(Draft *draft) {
                   "  } > \"%1$s\"\n"
                   "  PROVIDE(__bss_end = ALIGN(%3$u));\n",
                   name_of_holder(draft, HOLDS_DATA), name_of_holder(draft, HOLDS_INITIAL_DATA),
-                  draft->align, follows_code && page > draft->align ? page : draft->align);
+                  draft->align);
 }
 
 /* A pointer must be able to hold it. It follows the region, which a script may replace. */
@@ -106,14 +144,14 @@ const char *script_default_text(Arena *arena, const Target *target) {
     const DataLayout *layout = &target->machine->layout;
     Draft draft = {.target = target, .align = layout->mode_align[layout->word_mode]};
     write_memories(&draft);
-    buffer_printf(&draft.text,
-                  "SECTIONS {\n"
-                  "  .text : { KEEP(*(.text.entry)) *(.text .text.*) } > \"%s\"\n",
-                  name_of_holder(&draft, HOLDS_CODE));
+    buffer_text(&draft.text, "SECTIONS {\n");
+    write_code(&draft);
     write_null_guard(&draft);
-    write_constants(&draft);
+    if (!copies_constants(&draft))
+        write_constants(&draft);
     write_data(&draft);
     write_heap_and_stack(arena, &draft);
+    write_part(&draft, "  ", target->machine->script.after_data);
     buffer_text(&draft.text, "  /DISCARD/ : { *(.eh_frame .note .note.* .comment) }\n}\n");
     const char *text = arena_strndup(arena, draft.text.data, draft.text.length);
     buffer_free(&draft.text);

@@ -79,6 +79,9 @@ static uint64_t value_of(Linker *linker, const InputFile *file, const ObjectRelo
                : (home ? home->address : 0) + file->object->symbols.items[relocation->symbol].value;
     if (home && (kind->use == ISA_SYMBOL_THREAD_OFFSET || kind->use == ISA_SYMBOL_THREAD_GOT))
         value -= linker->thread_base;
+    const DataLayout *layout = &linker->target->machine->layout;
+    if (kind->kind == ISA_RELOCATE_FIELDS || kind->bits <= mode_bits(layout->pointer_mode))
+        value = target_cpu_address(linker->target, value);
     if (uses_slot(kind))
         value = through_slot(linker, slot_key(file, relocation->symbol), value);
     return value + (uint64_t)relocation->addend;

@@ -156,11 +156,16 @@ bool script_read(Context *context, Script *script, const char *path, SourceLoc l
 /* `name` itself, or in one of the directories; null if there is no such file. */
 const char *script_find_file(Context *context, const Script *script, const char *name);
 
-/* The script for the target's memories. Its first rule is for the entry's section. */
+/* The script for the target's memories. It has a rule for the entry's section, as ".text.entry". */
 const char *script_default_text(Arena *arena, const Target *target);
 
+static inline uint64_t origin_in_files(const Target *target, const Memory *memory) {
+    return memory->origin + (memory->is_separate ? 0 : target->machine->elf.data_base);
+}
+
 static inline uint64_t highest_address(const Target *target) {
-    return UINT64_MAX >> (64 - mode_bits(target->machine->layout.pointer_mode));
+    return (UINT64_MAX >> (64 - mode_bits(target->machine->layout.pointer_mode))) +
+           target->machine->elf.data_base;
 }
 
 #endif

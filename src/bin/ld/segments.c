@@ -195,13 +195,12 @@ static void add_thread_segment(Linker *linker) {
 
 /* So that the simulator and objcopy know a script's memories too. */
 static void record_regions(Linker *linker) {
-    const Memory *code = target_memory_holding(linker->target, HOLDS_CODE);
     Buffer text = {0};
     VEC_FOR_EACH (region, &linker->script.regions) {
         Memory memory = {.origin = (*region)->origin,
                          .size = (*region)->length,
                          .holds = contents_of(linker, *region)};
-        memory.is_separate = code && code->is_separate && memory.holds & HOLDS_CODE;
+        memory.is_separate = target_links_code_apart(linker->target) && memory.holds & HOLDS_CODE;
         record_encode_memory(&text, (*region)->name, &memory);
     }
     if (text.length)

@@ -125,7 +125,7 @@ static Region *described_region(Linker *linker) {
     if (!memory)
         return NULL;
     Region region = {.name = target_text(linker->target, memory->name),
-                     .origin = memory->origin,
+                     .origin = origin_in_files(linker->target, memory),
                      .length = memory->size};
     return arena_copy(linker->arena, &region, sizeof region);
 }

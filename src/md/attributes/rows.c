@@ -37,6 +37,14 @@ static bool tests_alternative(const Sexp *x) {
     return false;
 }
 
+static void declare_built_in(Generator *gen, const char *name, int64_t usual) {
+    Arena *arena = &gen->context->arena;
+    if (!attribute_find(gen, name))
+        VEC_PUSH(arena, &gen->attribute_table->attributes,
+                 (Attribute){.name = sexp_atom(arena, SEXP_STRING, NO_LOC, name),
+                             .usual = sexp_integer(arena, NO_LOC, usual)});
+}
+
 void gen_read_attributes(Generator *gen) {
     Arena *arena = &gen->context->arena;
     AttributeTable *table = gen->attribute_table = ARENA_NEW(arena, AttributeTable);
@@ -45,10 +53,9 @@ void gen_read_attributes(Generator *gen) {
             declare(gen, *directive);
         table->tests_alternative |= tests_alternative(*directive);
     }
-    if (!attribute_find(gen, "length"))
-        VEC_PUSH(arena, &table->attributes,
-                 (Attribute){.name = sexp_atom(arena, SEXP_STRING, NO_LOC, "length"),
-                             .usual = sexp_integer(arena, NO_LOC, 0)});
+    declare_built_in(gen, "length", 0);
+    declare_built_in(gen, "cycles", 1);
+    declare_built_in(gen, "taken_cycles", 0);
     attributes_row(gen, &(Sexp){.kind = SEXP_LIST}, 0, 0);
 }
 
@@ -158,17 +165,25 @@ bool attributes_guard_value(Generator *gen, SourceLoc loc, const char *condition
     return number == 0;
 }
 
+static uint32_t store_run(Generator *gen, const char *attribute, AttributeSubject subject) {
+    const Sexp *name = attribute_find(gen, attribute)->name;
+    uint32_t first = gen->guarded_values.count;
+    AttributeCases cases = attribute_cases(gen, name, subject);
+    VEC_FOR_EACH (one, &cases)
+        attributes_guard_value(gen, name->loc, one->condition, (int32_t)one->number);
+    return first;
+}
+
 void gen_store_attributes(Generator *gen) {
     const AttributeTable *table = gen->attribute_table;
-    const Sexp *length = attribute_find(gen, "length")->name;
+    Arena *arena = &gen->context->arena;
     for (uint32_t row = 0; row < table->rows.count; row++) {
         AttributeSubject subject = {.row = (AttributeRow)row};
         /* An attribute that nothing tests may still be set wrongly. */
         VEC_FOR_EACH (attribute, &table->attributes)
             attribute_cases(gen, attribute->name, subject);
-        VEC_PUSH(&gen->context->arena, &gen->row_lengths, gen->guarded_values.count);
-        AttributeCases cases = attribute_cases(gen, length, subject);
-        VEC_FOR_EACH (one, &cases)
-            attributes_guard_value(gen, length->loc, one->condition, (int32_t)one->number);
+        VEC_PUSH(arena, &gen->row_lengths, store_run(gen, "length", subject));
+        VEC_PUSH(arena, &gen->row_cycles, store_run(gen, "cycles", subject));
+        VEC_PUSH(arena, &gen->row_taken_cycles, store_run(gen, "taken_cycles", subject));
     }
 }

@@ -27,7 +27,6 @@ typedef struct {
     bool is_memory;   /* stands for the memory at the address that it is a choice of */
     bool is_global_base;
     IsaOperand format; /* of an immediate's field */
-    const Sexp *names; /* its (names ...) clause, or null */
     bool is_exact;     /* has one value, and so needs no field */
     bool is_irregular; /* relative in a way that `format` can't say */
     SexpVec cases;

@@ -37,19 +37,20 @@ static bool find_operands(Step *step) {
     return step->immediate != NO_OPERAND;
 }
 
-/* "%hi(x)" names its parameter in parentheses. */
+/* "%hi(x)" names its parameter in the innermost parentheses. */
 static bool read_relocation(GrammarBuilder *builder, const Sexp *directive, Step *step) {
     const char *syntax = directive->items[1]->text;
-    const char *open = strchr(syntax, '(');
+    const char *open = strrchr(syntax, '(');
     if (!open)
         return false;
     size_t length = strcspn(open + 1, ")");
-    const char *name = arena_strndup(builder->arena, open + 1, length);
+    if (length != 1)
+        return false;
     step->spelling = arena_printf(builder->arena, "%s%.*s%%1%s", *syntax == '%' ? "%" : "",
                                   (int)(open + 1 - syntax), syntax, open + 1 + length);
 
     VEC_PUSH(builder->arena, &builder->operands,
-             operand_new(builder, name, directive->loc, TYPE_IMMEDIATE));
+             operand_new(builder, "x", directive->loc, TYPE_IMMEDIATE));
     DraftReader reader = {
         .builder = builder, .draft = draft_new(builder, directive->loc), .scope = ""};
     step->part = meaning_read_value(&reader, directive->items[3], step->value->mode);

@@ -221,6 +221,35 @@ static OperandDecl *read_field(GrammarBuilder *builder, const Sexp *name, const 
     return decl;
 }
 
+static void read_names(GrammarBuilder *builder, OperandDecl *decl, const Sexp *clause) {
+    Generator *gen = builder->gen;
+    decl->format.names = (IsaRange){gen->isa_names.count, 0};
+    for (uint32_t i = 1; i < clause->count; i++) {
+        const Sexp *pair = sexp_expect(builder->context, clause, i, SEXP_LIST, "(NAME VALUE)");
+        if (!pair || !sexp_item(builder->context, pair, 0, "a name"))
+            continue;
+        VEC_PUSH(builder->arena, &gen->isa_names,
+                 (IsaName){.name = gen_text(gen, pair->items[0]->text),
+                           .value = gen_integer(gen, pair, 1, INT64_MIN, INT64_MAX)});
+        decl->format.names.count++;
+    }
+}
+
+/* They go with the operand's registers in order. */
+static void read_register_names(GrammarBuilder *builder, OperandDecl *decl, const Sexp *clause) {
+    read_names(builder, decl, clause);
+    if (decl->format.names.count != regset_count(decl->registers)) {
+        diag_error(builder->context, clause->loc, "expected (NAME FIELD) for each of %u registers",
+                   regset_count(decl->registers));
+        return;
+    }
+    IsaName *name = &builder->gen->isa_names.items[decl->format.names.first];
+    FOR_EACH_REG (reg, decl->registers) {
+        name->is_register = true;
+        name++->reg = (HardReg)reg;
+    }
+}
+
 static void read_clause(GrammarBuilder *builder, OperandDecl *decl, const Sexp *clause) {
     if (sexp_is(clause, "constraint")) {
         const Sexp *letters = sexp_expect(builder->context, clause, 1, SEXP_STRING, "its letters");
@@ -228,12 +257,14 @@ static void read_clause(GrammarBuilder *builder, OperandDecl *decl, const Sexp *
             constraint_add(builder, letters, decl);
     } else if (decl->kind == TYPE_REGISTER && sexp_is(clause, "global_base")) {
         decl->is_global_base = true;
+    } else if (decl->kind == TYPE_REGISTER && sexp_is(clause, "names")) {
+        read_register_names(builder, decl, clause);
     } else if (decl->kind != TYPE_IMMEDIATE) {
         diag_error(builder->context, clause->loc, "expected (constraint \"letters\")");
     } else if (sexp_is(clause, "symbol")) {
         read_symbols(builder, decl, clause);
     } else if (sexp_is(clause, "names")) {
-        decl->names = clause;
+        read_names(builder, decl, clause);
     } else if (sexp_is(clause, "wrapping")) {
         decl->format.wraps = true;
     } else if (sexp_is(clause, "except")) {
@@ -248,7 +279,7 @@ static void read_clause(GrammarBuilder *builder, OperandDecl *decl, const Sexp *
 static void admit_addresses(const Machine *machine, OperandDecl *decl) {
     const IsaOperand *format = &decl->format;
     OperandType *type = &decl->immediate;
-    if (machine->triple || decl->kind != TYPE_IMMEDIATE || type->symbols || decl->names ||
+    if (machine->triple || decl->kind != TYPE_IMMEDIATE || type->symbols || format->names.count ||
         decl->width != mode_bits(machine->layout.pointer_mode) || format->shift || format->bias ||
         format->has_exception)
         return;
@@ -323,6 +354,8 @@ static OperandType register_type(GrammarBuilder *builder, const DraftOperand *op
     Mode spelled = operand->text_mode > operand->mode ? operand->text_mode : operand->mode;
     type.reg_class = gen_class(builder->gen, decl->bank, decl->registers, spelled);
     type.is_global_base = decl->is_global_base;
+    type.first_name = (uint16_t)decl->format.names.first;
+    type.name_count = (uint8_t)decl->format.names.count;
     type.test = decl->immediate.test;
     if (operand->spill_choice)
         type.nonterminal = operand_nonterminal(builder, operand->spill_choice, operand->mode);
@@ -375,7 +408,8 @@ static bool same_type(const OperandType *a, const OperandType *b) {
            a->zero_bits == b->zero_bits && a->symbols == b->symbols &&
            a->takes_offset == b->takes_offset && a->takes_label == b->takes_label &&
            a->refuses_private == b->refuses_private && a->refuses_public == b->refuses_public &&
-           a->test == b->test && a->is_global_base == b->is_global_base;
+           a->first_name == b->first_name && a->name_count == b->name_count && a->test == b->test &&
+           a->is_global_base == b->is_global_base;
 }
 
 uint16_t operand_type(GrammarBuilder *builder, const DraftOperand *operand) {

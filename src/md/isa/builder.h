@@ -104,6 +104,9 @@ void forms_match(IsaBuilder *b);
 /* spellings.c: aliases' templates, and what each instruction may be shortened to or shown as. */
 void spellings_build(IsaBuilder *b);
 
+/* interrupts.c */
+void interrupts_read(IsaBuilder *b);
+
 /* far.c */
 void far_branches_derive(IsaBuilder *b);
 

@@ -18,8 +18,9 @@ typedef struct {
 static bool tells_registers_apart(const Target *target, const IsaOperand *operand, uint64_t known) {
     FOR_EACH_REG (reg, operand->registers)
         FOR_EACH_REG (other, operand->registers)
-            if (other < reg &&
-                !((target->registers[reg].number ^ target->registers[other].number) & known))
+            if (other < reg && !((isa_register_field(target, operand, reg) ^
+                                  isa_register_field(target, operand, other)) &
+                                 known))
                 return false;
     return true;
 }

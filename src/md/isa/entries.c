@@ -10,26 +10,11 @@ uint16_t operand_id_of(const IsaBuilder *b, const OperandDecl *decl) {
     return id;
 }
 
-static IsaRange read_names(IsaBuilder *b, const Sexp *clause) {
-    IsaRange range = {b->gen->isa_names.count, 0};
-    for (uint32_t i = 1; clause && i < clause->count; i++) {
-        const Sexp *pair = sexp_expect(b->context, clause, i, SEXP_LIST, "(NAME VALUE)");
-        if (!pair || !sexp_item(b->context, pair, 0, "a name"))
-            continue;
-        VEC_PUSH(b->arena, &b->gen->isa_names,
-                 (IsaName){gen_text(b->gen, pair->items[0]->text),
-                           gen_integer(b->gen, pair, 1, INT64_MIN, INT64_MAX)});
-        range.count++;
-    }
-    return range;
-}
-
 static void add_operand(IsaBuilder *b, const OperandDecl *decl) {
     IsaOperand operand = decl->format;
     operand.name = gen_text(b->gen, decl->name);
     operand.kind = decl->kind;
     operand.registers = decl->registers;
-    operand.names = read_names(b, decl->names);
     operand.width = (uint8_t)(decl->width || decl->is_exact ? decl->width : 64);
     unsigned reach = operand.width + operand.shift;
     operand.takes_symbols = operand.base != ISA_ABSOLUTE || decl->immediate.symbols ||
@@ -236,7 +221,7 @@ static void read_mnemonics(IsaBuilder *b, IsaEntry *entry, const Sexp *clause) {
     VEC_PUSH(b->arena, &b->gen->isa_names, (IsaName){0});
     for (uint32_t i = 1; i < clause->count; i++)
         VEC_PUSH(b->arena, &b->gen->isa_names,
-                 (IsaName){gen_text(b->gen, clause->items[i]->text), 0});
+                 (IsaName){.name = gen_text(b->gen, clause->items[i]->text)});
 }
 
 static void read_alias_clause(IsaBuilder *b, IsaId id, const Sexp *clause) {

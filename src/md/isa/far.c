@@ -81,12 +81,18 @@ static bool can_serve(IsaBuilder *b, const Transfer *branch, const Transfer *oth
            delay.slot_count == delay_of(b, branch->id).slot_count && delay.annul == ANNUL_NEVER;
 }
 
+/* One that says how to go farther beats the rest, since it starts short and then grows. */
+static unsigned merit_of(const IsaBuilder *b, const Transfer *jump) {
+    bool grows = !jump->condition && sexp_find(b->entries.items[jump->id].directive, "far");
+    return grows ? UINT8_MAX : reach_of(b, jump);
+}
+
 static bool find_jump(IsaBuilder *b, const Transfer *branch, Transfer *jump) {
     *jump = *branch;
     for (uint32_t id = 1; id < b->entries.count; id++) {
         Transfer other;
         if (classify(b, (IsaId)id, &other) && !other.condition && can_serve(b, branch, &other) &&
-            reach_of(b, &other) > reach_of(b, jump))
+            merit_of(b, &other) > merit_of(b, jump))
             *jump = other;
     }
     return !jump->condition;

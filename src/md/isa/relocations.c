@@ -26,9 +26,10 @@ static const char *find_x(const char *syntax) {
 }
 
 static IsaSymbolUse read_use(IsaBuilder *b, const Sexp *directive) {
-    static const char *const uses[] = {"paired",     "thread_offset", "got",
-                                       "thread_got", "thread_index",  NULL};
-    sexp_check_clauses(b->context, directive, 4, uses);
+    static const char *const clauses[] = {
+        "code_pointer", "paired", "thread_offset", "got", "thread_got", "thread_index", NULL};
+    const char *const *uses = clauses + 1;
+    sexp_check_clauses(b->context, directive, 4, clauses);
     for (unsigned i = 0; uses[i]; i++)
         if (sexp_find(directive, uses[i]))
             return (IsaSymbolUse)(ISA_SYMBOL_PAIRED + i);
@@ -46,6 +47,17 @@ static const Sexp *read_filled_operands(IsaBuilder *b, Sexp *names) {
             b->gen->isa_operands.items[operand_id_of(b, decl)].takes_functions = true;
     }
     return names;
+}
+
+static void read_code_pointer(IsaBuilder *b, const Sexp *formula) {
+    Isa *isa = &b->gen->machine.isa;
+    if (!sexp_is(formula, "lshiftrt") || formula->count != 3 ||
+        strcmp(formula->items[1]->text, "x") != 0) {
+        diag_error(b->context, formula->loc, "a pointer to code is (lshiftrt x BITS)");
+        return;
+    }
+    isa->code_pointer = (uint16_t)b->gen->isa_functions.count;
+    isa->code_pointer_shift = (uint8_t)gen_integer(b->gen, formula, 2, 1, 3);
 }
 
 static void read_function(IsaBuilder *b, const Sexp *directive) {
@@ -67,6 +79,8 @@ static void read_function(IsaBuilder *b, const Sexp *directive) {
     for (uint32_t i = function.formula; i < gen->patterns.count; i++)
         function.is_relative |= gen->patterns.items[i].op == OP_HERE;
     gen->machine.isa.uses_at_sign |= strchr(syntax->text, '@') != NULL;
+    if (sexp_find(directive, "code_pointer"))
+        read_code_pointer(b, directive->items[3]);
     b->function_operands[gen->isa_functions.count] = read_filled_operands(b, directive->items[2]);
     VEC_PUSH(b->arena, &gen->isa_functions, function);
 }
@@ -171,6 +185,17 @@ static void set_data_shape(IsaBuilder *b, IsaRelocationKind kind, unsigned bits)
     relocation->size = (uint8_t)((bits + unit - 1) / unit);
 }
 
+static uint16_t read_data_function(IsaBuilder *b, const Sexp *syntax) {
+    for (uint32_t i = 1; i < b->gen->isa_functions.count; i++) {
+        const IsaFunction *function = &b->gen->isa_functions.items[i];
+        if (!strcmp(syntax->text, arena_printf(b->arena, "%sx%s", text_at(b, function->before),
+                                               text_at(b, function->after))))
+            return (uint16_t)i;
+    }
+    diag_error(b->context, syntax->loc, "expected the syntax of a define_relocation");
+    return 0;
+}
+
 static void read_shape(IsaBuilder *b, const Sexp *shape) {
     if (shape->kind == SEXP_STRING) {
         read_example(b, shape);
@@ -181,6 +206,8 @@ static void read_shape(IsaBuilder *b, const Sexp *shape) {
             continue;
         bool has_bits = kind != ISA_RELOCATE_NOTHING;
         set_data_shape(b, kind, has_bits ? (unsigned)gen_integer(b->gen, shape, 1, 1, 64) : 0);
+        if (kind == ISA_RELOCATE_DATA && shape->count > 2)
+            VEC_LAST(&b->gen->isa_relocations).function = read_data_function(b, shape->items[2]);
         return;
     }
     diag_error(b->context, shape->loc,
@@ -230,12 +257,12 @@ static void add_derived(IsaBuilder *b, const char *what) {
              (IsaRelocation){.name = name, .number = ISA_UNNUMBERED});
 }
 
-static void derive_data(IsaBuilder *b, IsaRelocationKind kind, unsigned bits) {
-    VEC_FOR_EACH (relocation, &b->gen->isa_relocations)
-        if (relocation->kind == kind && relocation->bits == bits)
-            return;
-    add_derived(b, arena_printf(b->arena, "%s%u", data_kinds[kind], bits));
+static void derive_data(IsaBuilder *b, IsaRelocationKind kind, unsigned bits, uint16_t function) {
+    if (isa_find_data_relocation(isa_view(b), kind, bits, function))
+        return;
+    add_derived(b, arena_printf(b->arena, "%s%u", function ? "code" : data_kinds[kind], bits));
     set_data_shape(b, kind, bits);
+    VEC_LAST(&b->gen->isa_relocations).function = function;
 }
 
 static bool fills(const IsaBuilder *b, unsigned function, uint16_t operand) {
@@ -304,7 +331,9 @@ void relocations_build(IsaBuilder *b) {
     uint32_t declared_count = b->gen->isa_relocations.count;
     for (size_t i = 0; i < COUNT_OF(needed); i++)
         for (unsigned bits = b->gen->machine.layout.unit_bits; bits <= 64; bits *= 2)
-            derive_data(b, needed[i], bits);
+            derive_data(b, needed[i], bits, 0);
+    derive_data(b, ISA_RELOCATE_DATA, mode_bits(b->gen->machine.layout.pointer_mode),
+                b->gen->machine.isa.code_pointer);
     for (uint32_t id = 1; id < b->entries.count; id++)
         if (entry_at(b, id)->words.count)
             isa_for_each_case(isa_view(b), &(IsaInst){.entry = (IsaId)id}, derive_fields, b);

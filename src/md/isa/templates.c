@@ -189,9 +189,12 @@ static void match_statement(Matching *m, const char *text) {
         !candidates.count && m->source->is_form && !is_own_directive(b, text);
     if (!candidates.count || (reader.depends_on_values && !m->source->loc))
         report_no_match(m, text);
-    if (m->dot != ISA_NO_LABEL)
+    bool is_dot_ahead = b->gen->machine.syntax.is_dot_ahead;
+    if (m->dot != ISA_NO_LABEL && !is_dot_ahead)
         VEC_PUSH(b->arena, &b->gen->isa_lines, (IsaLine){.label = m->dot});
     VEC_PUSH(b->arena, &b->gen->isa_lines, (IsaLine){ISA_NO_LABEL, candidates});
+    if (m->dot != ISA_NO_LABEL && is_dot_ahead)
+        VEC_PUSH(b->arena, &b->gen->isa_lines, (IsaLine){.label = m->dot});
 }
 
 uint32_t template_build(IsaBuilder *b, TemplateSource *source) {

@@ -44,8 +44,11 @@ static void add_memories(Buffer *out, const Target *target) {
 }
 
 static void add_devices(Buffer *out, const Target *target) {
-    static const char *const names[] = {
-        [DEVICE_CONSOLE] = "console", [DEVICE_HALT] = "halt", [DEVICE_CYCLES] = "cycles"};
+    static const char *const names[] = {[DEVICE_CONSOLE] = "console",
+                                        [DEVICE_HALT] = "halt",
+                                        [DEVICE_CYCLES] = "cycles",
+                                        [DEVICE_CONSTANT] = "constant",
+                                        [DEVICE_REGISTERS] = "registers"};
     json_begin_array(out, "devices");
     for (uint32_t i = 0; i < target->devices_count; i++) {
         json_begin_object(out, NULL);

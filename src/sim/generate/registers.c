@@ -12,7 +12,7 @@ static const Target *target_of(Scope scope) {
 static const char *write_slot(Scope scope, const PatternNode *node, bool discards_constant) {
     if (node->op == OP_OPERAND)
         return TEXT(scope, "CELL_8(%u)", scope_cell(scope, node) + discards_constant);
-    bool is_discarded = discards_constant && target_of(scope)->registers[node->id].is_constant;
+    bool is_discarded = discards_constant && target_of(scope)->registers[node->id].is_wired;
     return TEXT(scope, "%u", is_discarded ? DISCARD_SLOT : node->id);
 }
 
@@ -44,7 +44,7 @@ static const char *write_row_assignment(Scope scope, const PatternNode *node, co
     }
     FOR_EACH_REG (reg, bank->registers) {
         const Register *info = &target_of(scope)->registers[reg];
-        if (info->is_constant)
+        if (info->is_wired)
             code = TEXT(scope, "%scpu->registers[%u] = %#" PRIx64 "; ", code, reg,
                         (uint64_t)(info->constant & bits_mask(bank->mode)));
     }

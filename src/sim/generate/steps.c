@@ -13,7 +13,7 @@ typedef struct {
 
 static bool does_nothing(const PatternNode *statement) {
     return statement->op == OP_USE || statement->op == OP_CLOBBER || statement->op == OP_FENCE ||
-           statement->op == OP_NOP;
+           statement->op == OP_NOP || statement->op == OP_SKIP; /* which its shape sees to */
 }
 
 /* Stores come before registers, so an instruction that faults leaves those as they were. */
@@ -36,13 +36,13 @@ static void write_jump_reads(Scope scope, const Shape *shape, Buffer *out) {
                   shape->condition ? write_value(scope, shape->condition) : "true");
     if (!shape->has_fixed_target)
         buffer_printf(out, "    uint64_t target = is_taken ? %s : 0;\n",
-                      write_value(scope, shape->target));
+                      write_code_address(scope, shape->target));
 }
 
 static void write_transfer(Scope scope, const Shape *shape, Buffer *out) {
     if (shape->target && shape->has_fixed_target)
         buffer_printf(out, "    if (is_taken) return jump_fixed(step, cpu, budget, %s);\n",
-                      write_value(scope, shape->target));
+                      write_code_address(scope, shape->target));
     else if (shape->target)
         buffer_text(out, "    if (is_taken) return jump_computed(step, cpu, budget, target);\n");
     buffer_printf(out, "    step = (const Step *)(cells + %u);\n", shape->size);

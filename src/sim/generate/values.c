@@ -110,15 +110,25 @@ static const char *write_store(Scope scope, Mode mode, const char *found, const 
     return TEXT(scope, "PUT_%u(%s, %s);", mode_bits(mode), found, value);
 }
 
+static const char *write_shifted(Scope scope, const char *value, const char *direction) {
+    unsigned shift = scope.body->writer->target->machine->isa.code_pointer_shift;
+    return shift ? TEXT(scope, "(%s %s %u)", value, direction, shift) : value;
+}
+
+static const char *write_cell(Scope scope, const PatternNode *node) {
+    unsigned bits = 8 * operand_cell_size(scope.body->writer->target, scope_operand(scope, node));
+    return TEXT(scope, "CELL_%u(%u)", bits, scope_cell(scope, node));
+}
+
 static const char *write_operand(Scope scope, const PatternNode *node) {
     const IsaOperand *operand = scope_operand(scope, node);
     if (operand->kind == TYPE_REGISTER)
         return write_register_value(scope, node);
     if (operand->kind == TYPE_CHOICE)
         return write_choice(scope, node, CHOICE_VALUE, NULL, NULL);
-    unsigned bits = 8 * operand_cell_size(scope.body->writer->target, operand);
-    return write_number(scope, TEXT(scope, "CELL_%u(%u)", bits, scope_cell(scope, node)),
-                        node->mode);
+    const char *cell = write_cell(scope, node);
+    return write_number(
+        scope, operand->base == ISA_ABSOLUTE ? cell : write_shifted(scope, cell, ">>"), node->mode);
 }
 
 const char *write_value(Scope scope, const PatternNode *node) {
@@ -127,8 +137,8 @@ const char *write_value(Scope scope, const PatternNode *node) {
         return write_number(scope, TEXT(scope, "%#" PRIx64 "ull", (uint64_t)node->value),
                             node->mode);
     case OP_UNDEF: return "0";
-    case OP_PC: return write_number(scope, "pc", node->mode);
-    case OP_HERE: return write_number(scope, "here", node->mode);
+    case OP_PC: return write_number(scope, write_shifted(scope, "pc", ">>"), node->mode);
+    case OP_HERE: return write_number(scope, write_shifted(scope, "here", ">>"), node->mode);
     case OP_REG: return write_register_value(scope, node);
     case OP_OPERAND: return write_operand(scope, node);
     case OP_MEM: return write_load(scope, node);
@@ -150,6 +160,15 @@ const char *write_value(Scope scope, const PatternNode *node) {
 
 static bool is_operand_of_kind(Scope scope, const PatternNode *node, OperandKind kind) {
     return node->op == OP_OPERAND && scope_operand(scope, node)->kind == kind;
+}
+
+const char *write_code_address(Scope scope, const PatternNode *node) {
+    Mode pointer = scope.body->writer->target->machine->layout.pointer_mode;
+    if (node->op == OP_PC)
+        return write_number(scope, "pc", pointer);
+    if (is_operand_of_kind(scope, node, TYPE_IMMEDIATE))
+        return write_number(scope, write_cell(scope, node), node->mode);
+    return write_shifted(scope, write_value(scope, node), "<<");
 }
 
 const char *write_find(Scope scope, const PatternNode *destination) {

@@ -33,6 +33,9 @@ typedef struct {
 /* A destination is written in two steps, so that all of them are found before any is changed.
  * Finding one gives an address, a pointer into a window, or 0. */
 const char *write_value(Scope scope, const PatternNode *node);
+/* Of where a jump goes. Any other use of (pc) or a label is a pointer, which may count otherwise.
+ */
+const char *write_code_address(Scope scope, const PatternNode *node);
 const char *write_find(Scope scope, const PatternNode *destination);
 const char *write_assignment(Scope scope, const PatternNode *destination, const char *found,
                              const char *value);

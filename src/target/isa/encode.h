@@ -97,6 +97,9 @@ bool isa_for_each_case(const Target *target, IsaInst *inst, bool (*visit)(void *
 /* The first of isa_fields with this function and these slices, and this operand or else one
  * like it. */
 const IsaField *isa_find_field(const Target *target, const IsaField *shape);
+/* Without a function, the generator derives these for every width of data. Else it may be null. */
+const IsaRelocation *isa_find_data_relocation(const Target *target, IsaRelocationKind kind,
+                                              unsigned bits, unsigned function);
 /* As isa_relocate, for one field at its own place. */
 const char *isa_fill_field(const Target *target, const IsaField *field, uint8_t *octets,
                            int64_t value, uint64_t place, Arena *arena);

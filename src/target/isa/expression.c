@@ -113,7 +113,8 @@ static const char *read_argument(IsaReader *reader, const char *at, unsigned fun
     return read_text(reader, at, target_text(target, target->isa_functions[function].after));
 }
 
-/* The function whose syntax starts here, or if it has nothing before x, ends here. 0 if none. */
+/* The function whose syntax starts here, or if it has nothing before x, ends here. 0 if none.
+ * The first comes before any that nest something in it, which terms.c puts together. */
 static unsigned find_function(const Target *target, const char **at, bool is_suffix) {
     for (uint32_t i = 1; i < target->isa_functions_count; i++) {
         const IsaFunction *function = &target->isa_functions[i];

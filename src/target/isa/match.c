@@ -95,6 +95,39 @@ static bool are_spelled_alike(const Target *target, const IsaOperand *operand, M
     return true;
 }
 
+static bool starts_with_word(const char *at, const char *word) {
+    size_t length = strlen(word);
+    return strncasecmp(at, word, length) == 0 && !isa_is_word_char(at[length]);
+}
+
+/* One operand's name for a register serves in any other. It is no reserved word. */
+static const char *read_register_by_name(Matcher *m, const char *at, IsaValue *value) {
+    const Target *target = m->reader->target;
+    for (uint32_t i = 0; i < target->isa_names_count; i++) {
+        const IsaName *name = &target->isa_names[i];
+        if (name->is_register && starts_with_word(at, target_text(target, name->name))) {
+            *value = (IsaValue){name->reg, 0};
+            return at + strlen(target_text(target, name->name));
+        }
+    }
+    return NULL;
+}
+
+static const char *read_register_by_number(Matcher *m, const IsaOperand *operand, const char *at,
+                                           IsaValue *value) {
+    const Target *target = m->reader->target;
+    if (!target->machine->syntax.numbers_registers || *at == ISA_HOLE)
+        return NULL;
+    IsaReader reader = *m->reader; /* whose failures are not the ones to report */
+    at = isa_read_expression(&reader, at, value);
+    RegSet bank =
+        target->banks[target->registers[regset_next(operand->registers, 0)].bank].registers;
+    if (!at || value->term || (uint64_t)value->number >= regset_count(bank))
+        return NULL;
+    value->number += regset_next(bank, 0);
+    return at;
+}
+
 static const char *read_register(Matcher *m, const IsaOperand *operand, Mode mode,
                                  const char *start, IsaValue *value) {
     const IsaHole *hole = hole_at(m, start, TYPE_REGISTER);
@@ -106,8 +139,11 @@ static const char *read_register(Matcher *m, const IsaOperand *operand, Mode mod
     while (isa_is_word_char(*at))
         at++;
     const IsaWordSlot *word = isa_find_word(m->reader->target, start, (size_t)(at - start));
-    if (!word || word->reg == NO_REG)
-        return isa_fail(m->reader, start, "a register");
+    if (!word || word->reg == NO_REG) {
+        at = read_register_by_name(m, start, value);
+        at = at ? at : read_register_by_number(m, operand, start, value);
+        return at ? at : isa_fail(m->reader, start, "a register");
+    }
     if (mode && !(word->modes >> mode & 1))
         return isa_fail(m->reader, start, "a register of another width");
     *value = (IsaValue){word->reg, 0};
@@ -120,10 +156,9 @@ static const char *read_immediate(Matcher *m, const IsaOperand *operand, const c
     for (uint32_t i = 0; i < operand->names.count; i++) {
         const IsaName *name = &reader->target->isa_names[operand->names.first + i];
         const char *text = target_text(reader->target, name->name);
-        size_t length = strlen(text);
-        if (strncasecmp(at, text, length) == 0 && !isa_is_word_char(at[length])) {
+        if (starts_with_word(at, text)) {
             *value = (IsaValue){name->value, 0};
-            return at + length;
+            return at + strlen(text);
         }
     }
     reader->refuses_registers = !operand->takes_symbols;

@@ -12,6 +12,19 @@ uint32_t isa_case_meaning(const Target *target, IsaId id, Mode mode) {
     return target->isa_formulas[target->isa_entries[id].meaning + mode];
 }
 
+const IsaName *isa_register_name(const Target *target, IsaRange names, unsigned reg) {
+    for (uint32_t i = names.first; i < names.first + names.count; i++)
+        if (target->isa_names[i].reg == reg)
+            return &target->isa_names[i];
+    return NULL;
+}
+
+uint64_t isa_register_field(const Target *target, const IsaOperand *operand, unsigned reg) {
+    const IsaName *name =
+        operand->names.count ? isa_register_name(target, operand->names, reg) : NULL;
+    return name ? (uint64_t)name->value : target->registers[reg].number;
+}
+
 static void copy_operand_ids(const Target *target, IsaId id, uint16_t *ids) {
     const IsaEntry *entry = &target->isa_entries[id];
     for (unsigned i = 0; i < entry->operand_count; i++)
@@ -75,7 +88,7 @@ static bool takes_register(const Target *target, const IsaOperand *operand, unsi
 bool isa_field_of(const Target *target, const IsaOperand *operand, int64_t value, IsaSite site,
                   uint64_t *field) {
     if (operand->kind == TYPE_REGISTER) {
-        *field = target->registers[value].number;
+        *field = isa_register_field(target, operand, (unsigned)value);
         return takes_register(target, operand, (unsigned)value);
     }
     value = distance_to(target, operand, value, site);
@@ -87,7 +100,7 @@ bool isa_value_of(const Target *target, const IsaOperand *operand, uint64_t fiel
     if (operand->kind == TYPE_REGISTER) {
         FOR_EACH_REG (reg, operand->registers) {
             *value = reg;
-            if ((target->registers[reg].number & known) == field)
+            if ((isa_register_field(target, operand, reg) & known) == field)
                 return takes_register(target, operand, reg);
         }
         return false;

@@ -35,7 +35,10 @@ static void print_arg(const Listing *l, const IsaOperand *operand, IsaValue arg,
     } else if (operand->kind == TYPE_REGISTER) {
         const Register *reg = &target->registers[arg.number];
         Text spelling = reg->spelling[mode ? mode : target->banks[reg->bank].mode];
-        buffer_text(l->out, target_text(target, spelling ? spelling : reg->name));
+        const IsaName *name = isa_register_name(target, operand->names, (unsigned)arg.number);
+        buffer_text(l->out, target_text(target, name       ? name->name
+                                                : spelling ? spelling
+                                                           : reg->name));
     } else {
         print_immediate(l, operand, arg.number);
     }

@@ -3,10 +3,23 @@
 
 #include <inttypes.h>
 
+static const char no_value[] = "the relocation's formula has no value";
+
 const IsaRelocation *isa_find_relocation(const Target *target, uint32_t number) {
     for (uint32_t i = 0; i < target->isa_relocations_count; i++)
         if (target->isa_relocations[i].number == number)
             return &target->isa_relocations[i];
+    return NULL;
+}
+
+const IsaRelocation *isa_find_data_relocation(const Target *target, IsaRelocationKind kind,
+                                              unsigned bits, unsigned function) {
+    for (uint32_t i = 0; i < target->isa_relocations_count; i++) {
+        const IsaRelocation *relocation = &target->isa_relocations[i];
+        if (relocation->kind == kind && relocation->bits == bits &&
+            relocation->function == function)
+            return relocation;
+    }
     return NULL;
 }
 
@@ -40,7 +53,7 @@ static void replace_bits(const Target *target, uint8_t *octets, unsigned octet_c
 const char *isa_fill_field(const Target *target, const IsaField *field, uint8_t *octets,
                            int64_t value, uint64_t place, Arena *arena) {
     if (field->function && !isa_apply_function(target, field->function, value, place, &value))
-        return "the relocation's formula has no value";
+        return no_value;
     const IsaOperand *operand = &target->isa_operands[field->operand];
     IsaSite site = {place, place}; /* the addend makes up for the difference */
     uint64_t bits;
@@ -79,6 +92,9 @@ const char *isa_relocate(const Target *target, const IsaRelocation *relocation, 
                          int64_t value, uint64_t place, Arena *arena) {
     if (relocation->kind == ISA_RELOCATE_FIELDS)
         return fill_fields(target, relocation, octets, value, place, arena);
+    if (relocation->function &&
+        !isa_apply_function(target, relocation->function, value, place, &value))
+        return no_value;
     unsigned octet_count = relocation->size * target_unit_bits(target, false) / 8;
     uint64_t bits = (uint64_t)value;
     if (relocation->kind == ISA_RELOCATE_RELATIVE)

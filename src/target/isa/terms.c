@@ -53,6 +53,35 @@ bool isa_apply_function(const Target *target, unsigned function, int64_t argumen
     return true;
 }
 
+/* The function that is written as `outer` around `inner`, such as "lo(-(x))" for "-(". Or 0. */
+static unsigned find_nested(const Target *target, const IsaFunction *outer, const char *inner) {
+    const char *start = target_text(target, outer->before);
+    size_t length = strlen(start);
+    for (uint32_t i = 1; *inner && i < target->isa_functions_count; i++) {
+        const char *text = target_text(target, target->isa_functions[i].before);
+        if (strncmp(text, start, length) == 0 && strcmp(text + length, inner) == 0)
+            return i;
+    }
+    return 0;
+}
+
+/* Takes a negation or a function off the argument, if some function includes it. Gives that. */
+static unsigned absorb(const Target *target, const IsaTerms *terms, const IsaFunction *outer,
+                       IsaValue *argument) {
+    const IsaTerm *term = &terms->terms.items[argument->term];
+    unsigned nested = 0;
+    if (term->kind == TERM_FUNCTION && !argument->number) {
+        nested =
+            find_nested(target, outer, target_text(target, target->isa_functions[term->id].before));
+        *argument = nested ? term->left : *argument;
+    } else if (term->kind == TERM_BINARY && term->op == OP_MINUS && !term->left.term) {
+        nested = find_nested(target, outer, "-(");
+        if (nested)
+            *argument = (IsaValue){(int64_t)(0 - (uint64_t)argument->number), term->right.term};
+    }
+    return nested;
+}
+
 IsaValue isa_term_function(const Target *target, IsaTerms *terms, unsigned function,
                            IsaValue argument) {
     const IsaFunction *info = &target->isa_functions[function];
@@ -60,6 +89,9 @@ IsaValue isa_term_function(const Target *target, IsaTerms *terms, unsigned funct
     if (!argument.term && !info->is_relative && info->use == ISA_SYMBOL_ADDRESS &&
         isa_apply_function(target, function, argument.number, 0, &result))
         return (IsaValue){result, 0};
+    unsigned nested = argument.term ? absorb(target, terms, info, &argument) : 0;
+    if (nested)
+        return isa_term_function(target, terms, nested, argument);
     IsaTerm term = {.kind = TERM_FUNCTION, .id = function, .left = argument};
     return (IsaValue){0, add_term(terms, term)};
 }

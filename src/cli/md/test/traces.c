@@ -60,7 +60,7 @@ static bool advance(const Target *target, Trace *trace) {
 }
 
 static bool has_item(const Target *target, const Trace *trace, Item item) {
-    if (item.kind == ITEM_REGISTER && target->registers[item.place].is_constant)
+    if (item.kind == ITEM_REGISTER && target->registers[item.place].is_wired)
         return true;
     for (const Item *own = trace->items; own != trace->items + trace->item_count; own++)
         if (own->kind == item.kind && own->place == item.place &&
