@@ -20,6 +20,7 @@ typedef enum __attribute__((packed)) {
     MO_FRAME,       /* the register that slot `id` is addressed from */
     MO_SLOT_OFFSET, /* the distance from there to slot `id`, plus `value` */
     MO_FORM,        /* a case of a choice: form `id`, whose operands start at index `value` */
+    MO_FOLLOWER,    /* until allocation ends: the register of operand `value`, or its `part` */
 } MOperandKind;
 
 /* Until allocation ends: which register of a pair an instruction sees. */
@@ -125,7 +126,8 @@ typedef struct {
     VEC(MBlock) blocks;
     VEC(VRegInfo) vregs;
     bool has_calls;
-    bool has_parts;     /* some operand is half of a pair */
+    bool has_parts;     /* some operand is half of a pair, or follows another */
+    bool has_detours;   /* allocation copies some value to a small class and back */
     RegSet allocatable; /* set before allocation */
     /* If `has_transit`: kept from the allocator, for values on their way between other banks and
      * memory, or through arithmetic that their own bank lacks. */
@@ -142,9 +144,28 @@ static inline MInst *mir_new(MFunc *mf, MInstKind kind, uint32_t operand_count) 
     return inst;
 }
 
+static inline MInst *mir_clone(MFunc *mf, const MInst *inst) {
+    MInst *clone = ARENA_RAW(mf->arena, MInst, 1);
+    *clone = *inst;
+    clone->access = 0; /* elsewhere, the IR's values may be those of another iteration */
+    clone->operands = ARENA_RAW(mf->arena, MOperand, inst->operand_count);
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        clone->operands[i] = inst->operands[i];
+    return clone;
+}
+
 static inline VReg mir_new_vreg(MFunc *mf, unsigned bank, Mode mode) {
     VEC_PUSH(mf->arena, &mf->vregs, (VRegInfo){.mode = mode, .bank = (uint8_t)bank});
     return mf->vregs.count - 1;
+}
+
+static inline void mir_make_follower(MFunc *mf, MOperand *operand, uint32_t leader, Part part) {
+    operand->kind = MO_FOLLOWER;
+    operand->id = 0;
+    operand->value = leader;
+    operand->part = part;
+    operand->tied = NO_OPERAND;
+    mf->has_parts = true;
 }
 
 /* An operand that takes any register of the value's bank. */

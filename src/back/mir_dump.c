@@ -58,6 +58,7 @@ static void dump_operand(Buffer *out, const MFunc *mf, const MOperand *operand) 
         buffer_printf(out, "slot%u", operand->id);
         dump_offset(out, operand->value);
         break;
+    case MO_FOLLOWER: buffer_printf(out, "as(%lld)", (long long)operand->value); break;
     case MO_FORM:
         buffer_printf(out, "<%s %lld>", form_name(mf, operand->id), (long long)operand->value);
         break;

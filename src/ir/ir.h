@@ -220,6 +220,8 @@ static inline Bits ir_bits(const Func *fn, Value constant) {
 #define FOR_EACH_INST_REVERSE(v, fn, b)                                                            \
     for (Value v = ir_block(fn, b)->last, v##_prev; (v) && (v##_prev = ir_inst(fn, v)->prev, 1);   \
          (v) = v##_prev)
+#define FOR_EACH_PROJECTION(v, fn, tuple)                                                          \
+    for (Value v = ir_inst(fn, tuple)->next; ir_op(fn, v) == OP_PROJECT; (v) = ir_inst(fn, v)->next)
 #define FOR_EACH_PHI(v, fn, b)                                                                     \
     for (Value v = ir_block(fn, b)->first, v##_next;                                               \
          (v) && ir_op(fn, v) == OP_PHI && (v##_next = ir_inst(fn, v)->next, 1); (v) = v##_next)

@@ -199,6 +199,9 @@ static void check_projection(const Verifier *v, const Inst *inst) {
     const Inst *tuple = ir_inst(v->fn, ir_arg(v->fn, v->value, 0));
     if (tuple->op == OP_CALL)
         require_piece(v, tuple->signature->results, tuple->signature->result_count);
+    else if (tuple->op == OP_CHAIN)
+        require(v, inst->index < tuple->arg_count && inst->mode == tuple->mode,
+                "the chain has no such link");
     else if (tuple->op != OP_ASM)
         require(v,
                 inst->index ? inst->index == 1 && mode_is_int(inst->mode)

@@ -124,6 +124,8 @@ HardReg gen_find_register(const Generator *gen, const char *name);
 /* The class of those `registers`, all of one bank, at which a value of `mode` may start.
  * Class 0 is none; each single register and each bank has a class. */
 uint16_t gen_class(Generator *gen, unsigned bank, RegSet registers, Mode mode);
+/* Once there are no more classes to come, gives each its `pair_class`. */
+void gen_pair_classes(Generator *gen);
 
 /* A C expression over options, as a string. The empty one is condition 0, which is true. */
 uint16_t gen_condition(Generator *gen, const Sexp *expression);

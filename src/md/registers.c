@@ -105,6 +105,26 @@ uint16_t gen_class(Generator *gen, unsigned bank, RegSet registers, Mode mode) {
     return (uint16_t)(gen->classes.count - 1);
 }
 
+void gen_pair_classes(Generator *gen) {
+    for (uint32_t i = 1; i < gen->classes.count; i++) {
+        RegClass class = gen->classes.items[i];
+        const Bank *bank = &gen->banks.items[class.bank];
+        Mode pair = MODE_I8;
+        while (pair < MODE_COUNT &&
+               !(bank->modes >> pair & 1 && mode_bits(pair) == 2 * mode_bits(bank->mode)))
+            pair++;
+        RegSet firsts = {0};
+        FOR_EACH_REG (reg, class.firsts)
+            if (reg + 1 < MAX_REGISTERS && regset_has(class.firsts, reg + 1))
+                regset_add(&firsts, reg);
+        if (pair == MODE_COUNT || class.span != 1 || regset_is_empty(firsts))
+            continue;
+        uint16_t pairs = gen_class(gen, class.bank, firsts, pair);
+        if (regset_count(gen->classes.items[pairs].firsts) > 1)
+            gen->classes.items[i].pair_class = pairs;
+    }
+}
+
 /* A mode lives in the first bank of its own kind that holds it, or else in the first of any. */
 static void offer_bank(const Generator *gen, Machine *machine, unsigned bank, Mode mode) {
     uint8_t *home = &machine->bank_of_mode[mode];
@@ -294,8 +314,9 @@ static void add_registers(BankReader *reader, const Sexp *names) {
 
 static void read_clauses(BankReader *reader, const Sexp *directive) {
     static const char *const clauses[] = {
-        "modes", "pairs", "spelling",      "prefix",       "alias", "constant",  "reserved",
-        "dwarf", "order", "extended_mode", "zeroing_mode", "when",  "transient", NULL,
+        "modes",        "pairs",    "spelling",  "prefix",    "alias",
+        "constant",     "reserved", "dwarf",     "order",     "extended_mode",
+        "zeroing_mode", "when",     "transient", NULL,
     };
     sexp_check_clauses(reader->gen->context, directive, 4, clauses);
     for (uint32_t i = 4; i < directive->count; i++)

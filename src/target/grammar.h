@@ -15,7 +15,7 @@ typedef uint32_t FormId;     /* 0 is none */
 typedef uint16_t FragmentId; /* 0 is none */
 typedef uint16_t Nonterminal;
 enum { NT_STATEMENT = MAX_BANKS, NT_FIRST_CHOICE, NO_NONTERMINAL = 0xffff };
-enum { MAX_FORM_OPERANDS = 16, NO_OPERAND = 255, INSTRUCTION_COST = 16 };
+enum { MAX_FORM_OPERANDS = 16, NO_OPERAND = 255, INSTRUCTION_COST = 16, MAX_LINKS = 8 };
 
 /* A built-in function is the unspec of this number plus its form. */
 enum { FIRST_BUILTIN = 1 << 24 };
@@ -88,8 +88,9 @@ enum {
 };
 
 /* Assembly text with operands: an instruction, a sequence that stays together, or a case of a
- * choice. In the text, "%2" is an operand, "%k2" one with a modifier, "%=" a number unique to the
- * instruction and "%%" a percent sign, and a newline parts instructions. */
+ * choice. In the text, "%2" is an operand, "%k2" one with a modifier, "%<2" and "%>2" the first and
+ * second register of a pair, "%=" a number unique to the instruction and "%%" a percent sign, and a
+ * newline parts instructions. */
 typedef struct {
     Text name, text;
     FragmentId output; /* C that gives the text instead */
@@ -145,8 +146,20 @@ typedef struct {
      * Chain rules, whose pattern is one operand, are under OP_OPERAND and their mode. */
     RuleRange by_root[OP_COUNT][MODE_COUNT];
     uint16_t nonterminal_count;
-    Nonterminal address; /* the choice behind the constraint "m" */
+    Nonterminal address;               /* the choice behind the constraint "m" */
+    uint8_t longest_chain;             /* 0 if the target has no carry chains */
+    FormId chain_forms[MAX_LINKS + 1]; /* by their number of links, which are their operands */
 } Grammar;
+
+/* Tells a tree of OP_LINK what it does, and whether it takes a carry. In a chain of compares the
+ * last link does the comparison, and the others do OP_CHAIN_TEST. */
+static inline uint32_t link_id(Op op, bool is_later) {
+    return 2U * op + is_later;
+}
+
+static inline unsigned link_arity(Op op) {
+    return op == OP_ASHIFT || op == OP_LSHIFTRT || op == OP_ASHIFTRT ? 1 : 2;
+}
 
 /* The mode under which the rules for a tree are filed. */
 static inline Mode grammar_key_mode(const Rtx *x) {

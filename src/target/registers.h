@@ -50,6 +50,7 @@ typedef struct {
 typedef struct {
     RegSet firsts;
     uint8_t bank, span;
+    uint16_t pair_class; /* the pairs of its registers; 0 unless there is a choice of them */
 } RegClass;
 
 static inline bool regset_has(RegSet set, unsigned reg) {
@@ -78,6 +79,10 @@ static inline RegSet regset_minus(RegSet a, RegSet b) {
 
 static inline bool regset_is_empty(RegSet set) {
     return (set.words[0] | set.words[1]) == 0;
+}
+
+static inline bool regset_meets(RegSet x, RegSet y) {
+    return !regset_is_empty(regset_and(x, y));
 }
 
 static inline unsigned regset_count(RegSet set) {

@@ -49,10 +49,23 @@ static void note_written(MFunc *mf, const MInst *inst) {
     }
 }
 
+static void settle_follower(const MInst *inst, MOperand *follower) {
+    MOperand *leader = &inst->operands[follower->value];
+    if (leader->kind == MO_FOLLOWER)
+        settle_follower(inst, leader);
+    follower->kind = MO_REG;
+    follower->reg = leader->reg;
+    follower->part = follower->part ? follower->part : leader->part;
+    follower->value = 0;
+}
+
 static void settle_parts(const Target *target, MInst *inst) {
     if (inst->kind == MI_MOVE)
         inst->kind = MI_COPY;
-    if (inst->operand_count && inst->operands[inst->operand_count - 1].part == PART_KEPT)
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        if (inst->operands[i].kind == MO_FOLLOWER)
+            settle_follower(inst, &inst->operands[i]);
+    while (inst->operand_count && inst->operands[inst->operand_count - 1].part == PART_KEPT)
         inst->operand_count--;
     for (MOperand *half = inst->operands; half < inst->operands + inst->operand_count; half++) {
         if (!half->part)

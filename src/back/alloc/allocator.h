@@ -53,6 +53,7 @@ typedef struct {
     uint16_t reg_class;
     uint8_t flags;
     HardReg hint; /* the other end of a move, or NO_REG */
+    int8_t shift; /* from the partner's register to ours, where the move is of half a pair */
 } Use;
 
 typedef struct {
@@ -166,7 +167,18 @@ Bundle **bundle_divide(Allocator *a, const Bundle *whole, const CutVec *cuts, ui
 /* Each replaces the bundle with smaller ones, if it gives true. */
 bool split_off_loops(Allocator *a, const Bundle *bundle);
 bool split_by_region(Allocator *a, const Bundle *bundle);
+bool split_by_class(Allocator *a, const Bundle *bundle);
 void split_at_uses(Allocator *a, const Bundle *bundle);
+
+/* split_classes.c: whether its operands rule out some of the registers for its mode. */
+bool bundle_is_choosy(const Allocator *a, const Bundle *bundle);
+
+/* split_uses.c */
+/* The gaps around a use, as far as the value is live. */
+Range use_surroundings(const Use *use, Range live);
+/* How far from `first` one register could serve. A run never parts the uses of one step. */
+const Use *run_end(const Allocator *a, const Bundle *whole, Range live, const Use *first,
+                   const Use *end, bool avoids_others);
 
 /* slots.c */
 Slot spill_slot_for(const Allocator *a, Mode mode);
@@ -216,6 +228,11 @@ static inline bool bank_is_memory(const Allocator *a, unsigned bank) {
 
 static inline const RegClass *class_of_mode(const Allocator *a, unsigned bank, Mode mode) {
     return &a->mf->target->classes[a->machine->class_of_mode[bank][mode]];
+}
+
+static inline RegSet bundle_any_register(const Allocator *a, const Web *web) {
+    return regset_avoiding(class_of_mode(a, web->bank, web->mode)->firsts,
+                           regset_not(a->mf->allocatable), web->span);
 }
 
 static inline unsigned span_of(const Allocator *a, VReg vreg) {

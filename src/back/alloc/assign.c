@@ -79,7 +79,8 @@ static HardReg best_hint(const Allocator *a, const Bundle *bundle, RegSet choice
     HardReg best = NO_REG;
     for (const Use *use = bundle->uses; use < bundle->uses + bundle->use_count; use++) {
         HardReg reg = use->partner ? web_of(a, use->partner)->reg : use->hint;
-        if (reg == NO_REG || !regset_has(choices, reg))
+        reg = reg != NO_REG ? (HardReg)(reg + use->shift) : reg;
+        if (reg >= MAX_REGISTERS || !regset_has(choices, reg))
             continue;
         saved[reg] = use->frequency + (regset_has(seen, reg) ? saved[reg] : 0);
         regset_add(&seen, reg);
@@ -198,7 +199,11 @@ static void split(Allocator *a, const Bundle *bundle) {
     bundle->web->is_split = true;
     bool is_careful = a->options.level > 0 && a->split_budget > 0 && bundle->use_count > 0 &&
                       !bundle_is_local(a, bundle);
-    if (!is_careful || !(split_off_loops(a, bundle) || split_by_region(a, bundle)))
+    if (is_careful && split_off_loops(a, bundle))
+        return;
+    if (a->options.level > 0 && a->split_budget > 0 && split_by_class(a, bundle))
+        a->mf->has_detours = true;
+    else if (!is_careful || !split_by_region(a, bundle))
         split_at_uses(a, bundle);
 }
 

@@ -42,8 +42,7 @@ void bundle_init(const Allocator *a, Bundle *bundle, Web *web, const Range *rang
                        .use_count = use_count,
                        .web = web,
                        .reg = NO_REG};
-    RegSet suitable = regset_avoiding(class_of_mode(a, web->bank, web->mode)->firsts,
-                                      regset_not(a->mf->allocatable), web->span);
+    RegSet suitable = bundle_any_register(a, web);
     unsigned any_flags = 0;
     for (const Use *use = uses; use < uses + use_count; use++) {
         if (use->reg_class)

@@ -31,7 +31,7 @@ static void commute(const Allocator *a, const Step *step, Pos pos) {
     if (inst->kind != MI_FORM || !(form->flags & FORM_COMMUTES))
         return;
     MOperand *tied = &inst->operands[step->tied_use], *other = &inst->operands[form->commutes_with];
-    if (!is_virtual(a, other) || other->reg != NO_REG || other->part)
+    if (!is_virtual(a, other) || other->reg != NO_REG || other->part || tied->part)
         return;
     const Virtual *kept = &a->virtuals[tied->id], *rival = &a->virtuals[other->id];
     if (kept->recipe || rival->recipe || !dies_at(rival, pos) || count_uses(inst, tied->id) > 1 ||

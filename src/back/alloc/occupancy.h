@@ -72,8 +72,4 @@ static inline RegSet regset_not(RegSet set) {
     return (RegSet){{~set.words[0], ~set.words[1]}};
 }
 
-static inline bool regset_meets(RegSet x, RegSet y) {
-    return !regset_is_empty(regset_and(x, y));
-}
-
 #endif

@@ -53,7 +53,8 @@ static bool is_crowded(const LoopSplitter *s) {
     }
     unsigned span = s->bundle->web->span;
     RegSet usable = regset_avoiding(s->bundle->suitable, fixed, span);
-    return !regset_is_empty(usable) && regset_is_empty(regset_avoiding(usable, taken, span));
+    return !regset_is_empty(usable) && (regset_is_empty(regset_avoiding(usable, taken, span)) ||
+                                        bundle_is_choosy(s->a, s->bundle));
 }
 
 static void close_loop(LoopSplitter *s) {

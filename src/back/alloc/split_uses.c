@@ -45,25 +45,22 @@ static const Use *isolate(Allocator *a, const Bundle *whole, const Use *first, c
     return use;
 }
 
-/* The gaps around a use, as far as the value is live. */
-static Range around(const Use *use, Range live) {
+Range use_surroundings(const Use *use, Range live) {
     return (Range){pos_max(gap_before(use->pos), live.from), pos_min(gap_after(use->pos), live.to)};
 }
 
-/* How far from `first` one register could serve. A run never parts the uses of one step. */
-static const Use *end_of_run(const Allocator *a, const Bundle *whole, Range live, const Use *first,
-                             const Use *end, bool avoids_others) {
+const Use *run_end(const Allocator *a, const Bundle *whole, Range live, const Use *first,
+                   const Use *end, bool avoids_others) {
     const Web *web = whole->web;
-    RegSet choices = regset_avoiding(class_of_mode(a, web->bank, web->mode)->firsts,
-                                     regset_not(a->mf->allocatable), web->span);
+    RegSet choices = bundle_any_register(a, web);
     if (avoids_others)
         choices = regset_avoiding(choices, a->unsaved, web->span);
-    Pos reached = around(first, live).from;
+    Pos reached = use_surroundings(first, live).from;
     const Use *step_start = first;
     for (const Use *use = first; use < end; use++) {
         if (use->pos >= reached)
             step_start = use;
-        Range added = {reached, around(use, live).to};
+        Range added = {reached, use_surroundings(use, live).to};
         RegSet busy = register_map_query(&a->fixed, added);
         if (avoids_others)
             busy = regset_or(busy, register_map_query(&a->occupancy.taken, added));
@@ -89,14 +86,14 @@ static void split_in_block(Allocator *a, const Bundle *whole, Range live, const 
     bool is_local = bundle_is_local(a, whole);
     bool makes_runs = !is_local || a->split_budget > 0;
     for (const Use *use = first; use < end;) {
-        const Use *run_end = use;
+        const Use *stop = use;
         if (makes_runs && may_start_run(use, first))
-            run_end = end_of_run(a, whole, live, use, end, is_local);
-        if (run_end > use && run_end[-1].pos / 2 > use->pos / 2) {
-            Range range = {around(use, live).from, around(run_end - 1, live).to};
+            stop = run_end(a, whole, live, use, end, is_local);
+        if (stop > use && stop[-1].pos / 2 > use->pos / 2) {
+            Range range = {use_surroundings(use, live).from, use_surroundings(stop - 1, live).to};
             if (range.to - range.from < whole->length) {
-                add_part(a, whole, range, use, run_end, STAGE_FIRST);
-                use = run_end;
+                add_part(a, whole, range, use, stop, STAGE_FIRST);
+                use = stop;
                 continue;
             }
         }

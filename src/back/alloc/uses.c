@@ -105,12 +105,24 @@ static void add_def(Allocator *a, const Step *step, const MOperand *def, Use use
     }
 }
 
+/* A move of half a pair vanishes if its two ends are in the right places. */
+static Use with_other_end(const Allocator *a, const MInst *move, uint32_t index, Use use) {
+    const MOperand *own = &move->operands[index], *other = &move->operands[!index];
+    if (!is_virtual(a, other) || own->tied != NO_OPERAND)
+        return use;
+    use.partner = other->id;
+    use.shift = (int8_t)((other->part == PART_SECOND) - (own->part == PART_SECOND));
+    return use;
+}
+
 static void add_step_uses(Allocator *a, const Step *step, Pos pos) {
-    Use use = {.pos = pos, .frequency = a->frequency[step->block], .hint = NO_REG};
+    const Use plain = {.pos = pos, .frequency = a->frequency[step->block], .hint = NO_REG};
     for (uint32_t i = 0; i < step->inst->operand_count; i++) {
         const MOperand *operand = &step->inst->operands[i];
         if (!is_virtual(a, operand))
             continue;
+        Use use =
+            step->inst->kind == MI_MOVE && i < 2 ? with_other_end(a, step->inst, i, plain) : plain;
         if (operand->role & ROLE_DEF) {
             add_def(a, step, operand, use);
         } else if (is_moved_in(step, i)) {

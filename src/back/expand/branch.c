@@ -120,6 +120,8 @@ Value expand_branch(Expander *e, const Operation *o) {
             exchange_successors(e, o->value);
         return branch_on(e, o->value, form.condition);
     }
+    if (is_split(e, mode_of(e, c.x)) && compares_by_chain(e, c.op, mode_of(e, c.x)))
+        return branch_by_chain(e, o);
     bool is_integer = mode_is_int(mode_of(e, c.x));
     if (is_integer && is_equality(c.op))
         return derive_equality_branch(e, o->value, c);

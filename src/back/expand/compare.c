@@ -28,7 +28,13 @@ Value change_compared_mode(Expander *e, const Operation *o) {
         return SETTLED;
     if (mode < e->word)
         return compare_in_wider_mode(e, o);
-    return has_bank(e, mode) && !is_paired(e, mode) ? SETTLED : split_comparison(e, o);
+    if (!is_split(e, mode))
+        return SETTLED;
+    if (!compares_by_chain(e, o->op, mode) || high_half_decides(e, o->op, halves_of(e, o->y).low))
+        return split_comparison(e, o);
+    /* Each user branches on a chain of its own. */
+    VEC_PUSH(e->scratch, &e->shells, o->value);
+    return SETTLED;
 }
 
 static Value emit_value(Expander *e, Condition c, Mode mode) {

@@ -24,8 +24,7 @@ bool covers_condition(Expander *e, Use use, Condition c) {
     return covers_shape(e, shape, c.y);
 }
 
-/* x <= 4 is x < 5. */
-static bool adjust_constant(Expander *e, Condition *c) {
+bool condition_adjust_constant(Expander *e, Condition *c) {
     static const Op adjusted[OP_COUNT] = {
         [OP_LT] = OP_LE,   [OP_LE] = OP_LT,   [OP_GT] = OP_GE,   [OP_GE] = OP_GT,
         [OP_LTU] = OP_LEU, [OP_LEU] = OP_LTU, [OP_GTU] = OP_GEU, [OP_GEU] = OP_GTU};
@@ -45,7 +44,7 @@ static bool find_same_sense(Expander *e, Use use, Condition *c) {
     if (covers_condition(e, use, *c))
         return true;
     Condition other = *c;
-    if (!adjust_constant(e, &other) || !covers_condition(e, use, other)) {
+    if (!condition_adjust_constant(e, &other) || !covers_condition(e, use, other)) {
         other = condition_swapped(*c);
         if (!covers_condition(e, use, other))
             return false;

@@ -28,6 +28,8 @@ typedef struct {
 Condition condition_of(Expander *e, Value x);
 Condition condition_reversed(const Expander *e, Condition c);
 Condition condition_swapped(Condition c);
+/* x <= 4 is x < 5. False if it has no such form. */
+bool condition_adjust_constant(Expander *e, Condition *c);
 /* Exactly as given: folding would undo (ne comparison 0). */
 Value emit_condition(Expander *e, Condition c);
 

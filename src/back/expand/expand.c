@@ -89,7 +89,10 @@ static Value improve(Expander *e, const Operation *o) {
     Value result = DECLINED;
     switch (o->op) {
     case OP_PLUS: result = double_by_product(e, o); break;
-    case OP_MULT: result = multiply_by_constant(e, o); break;
+    case OP_MULT:
+        result = split_narrow_product(e, o);
+        result = result == DECLINED ? multiply_by_constant(e, o) : result;
+        break;
     case OP_DIV:
     case OP_UDIV:
     case OP_MOD:
@@ -102,6 +105,9 @@ static Value improve(Expander *e, const Operation *o) {
 }
 
 static Value expand_by_table(Expander *e, const Operation *o) {
+    if (o->op == OP_PLUS && is_paired(e, o->mode) && ir_op(e->fn, o->x) == OP_SYMBOL &&
+        !op_is(ir_op(e->fn, o->y), OPF_LEAF))
+        return build_raw(&e->b, OP_PLUS, o->mode, (Value[]){o->y, o->x}, 2);
     Value second = op_is(o->op, OPF_PURE) ? o->y : 0;
     return covers_shape(e, shape_of(e, o), second) ? improve(e, o) : try_recipes(e, o);
 }
@@ -172,14 +178,16 @@ static Value dispatch(Expander *e, const Operation *o) {
     case OP_JUMP:
     case OP_RETURN:
     case OP_UNREACHABLE:
-    case OP_LOW_HALF:
-    case OP_HIGH_HALF:
-    case OP_JOIN:
+    case OP_CHAIN:
+    case OP_CHAIN_TEST:
     case OP_UNSPEC:
     case OP_UNSPEC_VOLATILE:
     case OP_STACK_GUARD:
     case OP_READ_REGISTER:
     case OP_WRITE_REGISTER: return SETTLED;
+    case OP_LOW_HALF:
+    case OP_HIGH_HALF: return expand_half(e, o);
+    case OP_JOIN: return expand_join(e, o);
     case OP_SIGN_EXTEND:
     case OP_ZERO_EXTEND: return expand_extension(e, o);
     default: break;
@@ -200,11 +208,17 @@ static void expand_new_values(Expander *e, Value first, unsigned depth) {
 static Value run_recipe(Expander *e, Recipe *recipe, Value value, unsigned depth) {
     const Inst *inst = ir_inst(e->fn, value);
     e->b = (Builder){e->fn, inst->block, value, inst->loc, FOLD_CONSTANTS};
+    e->first_built = e->fn->insts.count;
     Operation o = operation_of(e, value);
     Value result = depth < MAX_DEPTH ? recipe(e, &o) : DECLINED;
     if (result == DECLINED)
         report_missing(e, &o);
     return result;
+}
+
+static void replace(Expander *e, Value old, Value replacement) {
+    order_note_replacement(e, old, replacement);
+    ir_replace(e->fn, old, replacement);
 }
 
 static void apply(Expander *e, Recipe *recipe, Value value, unsigned depth) {
@@ -216,7 +230,7 @@ static void apply(Expander *e, Recipe *recipe, Value value, unsigned depth) {
     if (result == DELETED)
         ir_remove(e->fn, value);
     else if (result != SETTLED && result != value)
-        ir_replace(e->fn, value, result);
+        replace(e, value, result);
     expand_new_values(e, first_new, depth);
     if (result == value)
         expand_value(e, value, depth + 1);
@@ -320,16 +334,22 @@ void expand_func(Operations *operations, Func *fn, Arena *scratch) {
                   .layout = module_layout(module),
                   .options = &module->options,
                   .word = module_layout(module)->word_mode};
+    if (is_paired(&e, e.word))
+        e.word = mode_int(mode_bits(e.word) / 2);
     load_stack_parameters(&e);
     align_locals_by_hand(&e);
     guard_stack(&e);
     lower_switches(&e);
     cfg_remove_unreachable(fn, scratch);
     look_up_thread_data(&e);
+    if (e.target->machine->grammar.longest_chain)
+        order_count_uses(&e);
     expand_all(&e, list_values(&e));
     if (e.has_changed && e.options->level > 0)
         merge_repeated_values(&e);
     expand_all(&e, place_extensions(&e));
     if (e.has_changed)
+        remove_dead_code(fn, scratch);
+    for (unsigned round = 0; e.has_joins && round < 2 && bypass_half_used_joins(&e); round++)
         remove_dead_code(fn, scratch);
 }

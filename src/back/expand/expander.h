@@ -18,8 +18,9 @@ typedef struct {
     const Target *target;
     const DataLayout *layout;
     const CodeOptions *options;
-    Mode word;
+    Mode word; /* the target's, or its half if that takes a pair of registers */
     Builder b;
+    Value first_built; /* by the recipe in hand */
 
     VEC(Halves) halves;
     Map halves_of;     /* by Value: one more than its place in `halves` */
@@ -31,7 +32,10 @@ typedef struct {
     SlotId outgoing;   /* the stack arguments of every call, if `has_outgoing` */
     bool has_outgoing; /* some call has stack arguments */
     IndexVec narrow_loads, extensions; /* which wait for place_extensions */
+    Map use_counts;  /* of the values that are split, where there are carry chains */
+    Value first_new; /* since those were counted */
     bool has_placed_extensions;
+    bool has_joins;
     bool has_changed;
     bool has_lost_edges;
 } Expander;
@@ -64,6 +68,11 @@ static inline bool has_bank(const Expander *e, Mode mode) {
 
 static inline bool is_paired(const Expander *e, Mode mode) {
     return target_pairs_mode(e->target, mode);
+}
+
+/* Whether it is an integer that may be worked on by halves. */
+static inline bool is_split(const Expander *e, Mode mode) {
+    return mode_is_int(mode) && mode > e->word && (!has_bank(e, mode) || is_paired(e, mode));
 }
 
 static inline int shape_cost(Expander *e, Shape shape) {

@@ -2,7 +2,7 @@
 #include "back/expand/recipes.h"
 
 /* Beyond this many terms a routine is the shorter code, and not much slower. */
-enum { MOST_TERMS_FOR_SIZE = 3, MOST_TERMS = 12 };
+enum { MOST_TERMS_FOR_SIZE = 3, MOST_TERMS = 12, MOST_CHAIN_STEPS = 4 };
 
 typedef struct {
     uint8_t position;
@@ -58,9 +58,22 @@ static Value emit_expansion(Expander *e, const Expansion *sum, Value x) {
     return emit_int(e, OP_ASHIFT, product, terms[0].position);
 }
 
+/* Where whole registers move for nothing, and other shifts go a bit at a time. */
+static unsigned count_chain_steps(const Expander *e, const Expansion *sum) {
+    unsigned steps = sum->terms[sum->count - 1].is_negative, reached = 0;
+    for (unsigned i = 0; i < sum->count; i++) {
+        steps += (sum->terms[i].position - reached) % mode_bits(e->word) + (i > 0);
+        reached = sum->terms[i].position;
+    }
+    return sum->count == 1 ? 0 : steps;
+}
+
 static bool expansion_pays(Expander *e, const Operation *o, const Expansion *sum) {
     if (!has(e, OP_MULT, o->mode))
         return sum->count <= (e->options->for_size ? MOST_TERMS_FOR_SIZE : MOST_TERMS);
+    if (is_split(e, o->mode) && e->target->machine->grammar.longest_chain &&
+        !has_with(e, OP_ASHIFT, o->mode, 2))
+        return count_chain_steps(e, sum) <= MOST_CHAIN_STEPS;
     /* Without shifts, it is multiplying that stands in for them. */
     if (!has_with(e, OP_ASHIFT, o->mode, 2))
         return false;

@@ -34,6 +34,11 @@ static Rtx *operation_tree(const Probe *probe, Op op, Mode mode, Mode operand_mo
     return tree;
 }
 
+static Rtx *branch_tree(const Probe *probe, Rtx *condition) {
+    return rtx_binary(probe->arena, OP_BRANCH, MODE_VOID, condition,
+                      rtx_leaf(probe->arena, OP_LABEL, MODE_VOID, ENTRY_BLOCK, 0));
+}
+
 static Rtx *shape_tree(const Probe *probe, Shape shape) {
     if (shape.inner == OP_NOP)
         return operation_tree(probe, shape.op, shape.mode,
@@ -44,8 +49,7 @@ static Rtx *shape_tree(const Probe *probe, Shape shape) {
     Mode int_mode = module_layout(probe->operations->module)->scalar_mode[SCALAR_INT];
     Rtx *condition = operation_tree(probe, shape.inner, int_mode, shape.operand_mode);
     if (shape.op == OP_BRANCH)
-        return rtx_binary(probe->arena, OP_BRANCH, MODE_VOID, condition,
-                          rtx_leaf(probe->arena, OP_LABEL, MODE_VOID, ENTRY_BLOCK, 0));
+        return branch_tree(probe, condition);
     return rtx_ternary(probe->arena, OP_IF_THEN_ELSE, shape.mode, condition,
                        any_register(probe, shape.mode), any_register(probe, shape.mode));
 }
@@ -96,4 +100,19 @@ int operations_shift_add_cost(Operations *operations, Arena *scratch, Mode mode,
                         rtx_binary(scratch, OP_PLUS, mode, shifted, any_register(&probe, mode)));
     }
     return *biased - COST_BIAS;
+}
+
+bool operations_has_link(Operations *operations, Arena *scratch, Mode mode, uint32_t id) {
+    uint16_t *biased = &operations->biased_link_costs[id];
+    if (!*biased) {
+        Probe probe = {operations, scratch, NULL};
+        Op op = (Op)(id / 2);
+        Rtx *tree = rtx_new(scratch, OP_LINK, mode, link_arity(op));
+        tree->id = id;
+        for (unsigned i = 0; i < tree->count; i++)
+            tree->kids[i] = any_register(&probe, mode);
+        *biased = biased_cost(operations, scratch,
+                              op_is(op, OPF_COMPARES) ? branch_tree(&probe, tree) : tree);
+    }
+    return *biased != NO_COVER + COST_BIAS;
 }

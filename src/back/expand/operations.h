@@ -32,8 +32,9 @@ struct Operations {
     Tiler *tiler;
     uint16_t biased_costs[SHAPE_ROWS][MODE_COUNT][MODE_COUNT];
     Map biased_constant_costs;
-    VEC(IndexVec) candidates; /* lists of define_expands */
-    Map candidates_of_shape;  /* one more than its list's place */
+    VEC(IndexVec) candidates;                 /* lists of define_expands */
+    Map candidates_of_shape;                  /* one more than its list's place */
+    uint16_t biased_link_costs[2 * OP_COUNT]; /* by link_id */
     uint16_t biased_shift_add_costs[MODE_COUNT][64];
 };
 
@@ -58,6 +59,8 @@ static inline int operations_cost(Operations *operations, Arena *scratch, Shape 
 int operations_cost_with(Operations *operations, Arena *scratch, Shape shape, int64_t constant);
 /* Of (a << count) + b, for a count below 64. */
 int operations_shift_add_cost(Operations *operations, Arena *scratch, Mode mode, unsigned count);
+/* Whether it has this link of a carry chain, in the one mode that is ever asked about. */
+bool operations_has_link(Operations *operations, Arena *scratch, Mode mode, uint32_t id);
 
 /* "addsi3", "cbranchdf4", "extendqisi2": what a description calls it. */
 const char *shape_standard_name(Arena *arena, Shape shape, unsigned unit_bits);

@@ -8,16 +8,29 @@
 Recipe expand_by_description;
 
 /* split.c: integers that no bank holds. */
-Recipe split_integer, split_comparison, split_phi;
+Recipe split_integer, split_comparison, split_phi, split_narrow_product;
+/* Whether no low half can change the outcome of a comparison, as in x < 0. */
+bool high_half_decides(const Expander *e, Op op, Value y_low);
 Halves halves_of(Expander *e, Value x);
 /* Gives what a recipe should: SETTLED, or the pair that the halves make. */
 Value set_halves(Expander *e, Value x, Value low, Value high);
 void fill_split_phi(Expander *e, Value phi);
 
 /* pairs.c: values in two registers. */
-Recipe bitcast_pair;
+Recipe bitcast_pair, expand_half, expand_join;
 Halves halves_of_pair(Expander *e, Value pair);
-Value join_pair(Expander *e, Mode mode, Halves x);
+Value join_halves(Expander *e, Mode mode, Halves x);
+/* Where only one half of a join is used, takes it directly. False if there is none such. */
+bool bypass_half_used_joins(Expander *e);
+
+/* chains.c */
+Recipe split_by_chain, branch_by_chain;
+bool compares_by_chain(Expander *e, Op comparison, Mode mode);
+
+/* order.c */
+void order_count_uses(Expander *e);
+void order_note_replacement(Expander *e, Value old, Value replacement);
+Operation with_dying_operand_first(Expander *e, const Operation *o);
 
 /* code_loads.c */
 Recipe expand_code_load;
@@ -33,6 +46,8 @@ Recipe derive_arithmetic;
 Recipe derive_overflow, derive_checked;
 Recipe derive_bitwise;
 Recipe derive_shift;
+/* For a count above 0, which may have any mode. */
+Value repeat_one_bit_shift(Expander *e, Op op, Value initial, Value count);
 Recipe multiply_by_constant, double_by_product, derive_highpart;
 Recipe divide_by_constant, derive_division;
 /* A wider mode with a multiply, in which a product is exact; or MODE_VOID. */

@@ -29,8 +29,7 @@ static Value shift_by_other_right_shift(Expander *e, const Operation *o) {
                 emit(e, other, ir_const(e->fn, o->mode, sign_bit(o->mode)), o->y));
 }
 
-/* For a count above 0. */
-static Value repeat_one_bit_shift(Expander *e, Op op, Value initial, Value count) {
+Value repeat_one_bit_shift(Expander *e, Op op, Value initial, Value count) {
     Repeat loop = repeat_begin(e);
     Value x = repeat_variable(e, &loop, initial), steps = repeat_variable(e, &loop, count);
     Value shifted = emit_int(e, op, x, 1), remaining = emit_int(e, OP_PLUS, steps, -1);
@@ -41,9 +40,16 @@ static Value repeat_one_bit_shift(Expander *e, Op op, Value initial, Value count
 }
 
 static Value shift_bit_by_bit(Expander *e, const Operation *o, unsigned count) {
-    if (count > MOST_UNROLLED_STEPS)
-        return repeat_one_bit_shift(e, o->op, o->x, o->y);
+    unsigned half = mode_bits(o->mode) / 2;
     Value x = o->x;
+    if (count >= half && o->op != OP_ASHIFTRT && has_with(e, OP_ROTATE, o->mode, half) &&
+        has(e, OP_AND, o->mode)) {
+        Bits kept = low_mask(half) << (o->op == OP_ASHIFT ? half : 0);
+        x = emit_bits(e, OP_AND, emit_int(e, OP_ROTATE, x, half), kept);
+        return emit_int(e, o->op, x, count - half);
+    }
+    if (count > MOST_UNROLLED_STEPS && (e->options->for_size || mode_bits(o->mode) > 8))
+        return repeat_one_bit_shift(e, o->op, o->x, o->y);
     while (count-- > 0)
         x = emit_int(e, o->op, x, 1);
     return x;
@@ -75,10 +81,18 @@ static Value shift_by_signed_division(Expander *e, const Operation *o, unsigned 
     return fork_end(e, &fork, emit_bits(e, OP_DIV, o->x, divisor));
 }
 
+/* Whether a shift by a constant takes the same few instructions for any count. */
+static bool has_long_shifts(Expander *e, Op op, Mode mode) {
+    if (op == OP_ASHIFT)
+        return has_with(e, op, mode, 2) || (has(e, OP_MULT, mode) && mode_bits(mode) > 8);
+    return has_with(e, OP_LSHIFTRT, mode, 2) || has_with(e, OP_ASHIFTRT, mode, 2) ||
+           has(e, OP_UDIV, mode) || has(e, OP_DIV, mode);
+}
+
 static Value left_shift_by_constant(Expander *e, const Operation *o, unsigned count) {
     if (count == 1)
         return emit(e, OP_PLUS, o->x, o->x);
-    if (count > 2 && has(e, OP_MULT, o->mode))
+    if (count > 2 && has_long_shifts(e, OP_ASHIFT, o->mode))
         return emit_bits(e, OP_MULT, o->x, (Bits)1 << count);
     return shift_bit_by_bit(e, o, count);
 }
@@ -107,14 +121,6 @@ static Value right_shift_by_constant(Expander *e, const Operation *o, unsigned c
     return gather_top_bits(e, o->x, ir_int(e->fn, o->mode, width - count));
 }
 
-/* Whether a shift by a constant takes the same few instructions for any count. */
-static bool has_long_shifts(Expander *e, Op op, Mode mode) {
-    if (op == OP_ASHIFT)
-        return has_with(e, op, mode, 2) || has(e, OP_MULT, mode);
-    return has_with(e, OP_LSHIFTRT, mode, 2) || has_with(e, OP_ASHIFTRT, mode, 2) ||
-           has(e, OP_UDIV, mode) || has(e, OP_DIV, mode);
-}
-
 /* One shift by a constant for each bit of the count that may be set, the highest first. */
 static Value shift_in_stages(Expander *e, const Operation *o) {
     uint64_t clear_bits = bits_known(e->fn, o->y).zero;
@@ -139,7 +145,7 @@ static Value shift_by_variable(Expander *e, const Operation *o) {
     if (has_long_shifts(e, o->op, o->mode))
         return shift_in_stages(e, o);
     /* The count is cut short so that a wild one, whose result nothing uses, still ends soon. */
-    Value count = emit_int(e, OP_AND, o->y, mode_bits(o->mode) - 1);
+    Value count = mode_bits(o->mode) > 8 ? emit_int(e, OP_AND, o->y, mode_bits(o->mode) - 1) : o->y;
     if (o->op == OP_ASHIFT || has_with(e, o->op, o->mode, 1) || has_with(e, other, o->mode, 1)) {
         Fork fork = fork_begin(e, emit_test_int(e, OP_NE, count, 0));
         fork_else(e, &fork, repeat_one_bit_shift(e, o->op, o->x, count));

@@ -12,10 +12,6 @@ static Mode part_mode(Mode mode) {
     return mode_is_float(mode) ? mode_int(mode_bits(mode)) : half_mode(mode);
 }
 
-static bool is_split(const Expander *e, Mode mode) {
-    return mode_is_int(mode) && mode > e->word && (!has_bank(e, mode) || is_paired(e, mode));
-}
-
 Halves halves_of(Expander *e, Value x) {
     if (is_paired(e, mode_of(e, x)))
         return halves_of_pair(e, x);
@@ -37,7 +33,7 @@ Halves halves_of(Expander *e, Value x) {
 
 Value set_halves(Expander *e, Value x, Value low, Value high) {
     if (is_paired(e, mode_of(e, x)))
-        return join_pair(e, mode_of(e, x), (Halves){low, high});
+        return join_halves(e, mode_of(e, x), (Halves){low, high});
     VEC_PUSH(e->scratch, &e->halves, (Halves){low, high});
     map_put(e->scratch, &e->halves_of, x, e->halves.count);
     VEC_PUSH(e->scratch, &e->shells, x);
@@ -86,8 +82,11 @@ static Halves split_sum(Expander *e, Op op, Halves x, Halves y) {
     return (Halves){low, emit(e, op, high, carry)};
 }
 
-static bool is_sign_extension(const Expander *e, Halves x) {
+static bool is_sign_extension(Expander *e, Value whole) {
     const Func *fn = e->fn;
+    if (ir_op(fn, whole) == OP_SIGN_EXTEND)
+        return true;
+    Halves x = halves_of(e, whole);
     if (is_constant(e, x.low) && is_constant(e, x.high))
         return ir_int_value(fn, x.high) == (ir_int_value(fn, x.low) < 0 ? -1 : 0);
     if (ir_op(fn, x.high) != OP_ASHIFTRT || ir_arg(fn, x.high, 0) != x.low)
@@ -100,9 +99,10 @@ static Value add_product(Expander *e, Value sum, Value x, Value y) {
     return is_zero(e, x) || is_zero(e, y) ? sum : emit(e, OP_PLUS, sum, emit(e, OP_MULT, x, y));
 }
 
-static Halves split_product(Expander *e, Halves x, Halves y) {
+static Halves split_product(Expander *e, const Operation *o) {
+    Halves x = halves_of(e, o->x), y = halves_of(e, o->y);
     Value low = emit(e, OP_MULT, x.low, y.low);
-    if (is_sign_extension(e, x) && is_sign_extension(e, y))
+    if (is_sign_extension(e, o->x) && is_sign_extension(e, o->y))
         return (Halves){low, emit(e, OP_SMUL_HIGHPART, x.low, y.low)};
     Value high = emit(e, OP_UMUL_HIGHPART, x.low, y.low);
     high = add_product(e, high, x.low, y.high);
@@ -206,10 +206,15 @@ static Halves split_load(Expander *e, const Operation *o) {
 
 static Value split_store(Expander *e, const Operation *o) {
     Halves value = halves_of(e, o->y);
-    bool high_first = e->layout->is_big_endian;
-    store_part(e, o->value, o->x, 0, high_first ? value.high : value.low);
-    store_part(e, o->value, o->x, e->layout->mode_size[half_mode(o->mode)],
-               high_first ? value.low : value.high);
+    bool is_big_endian = e->layout->is_big_endian;
+    /* A device on a narrow bus takes both halves of its register when the low one is written. */
+    bool high_first = is_big_endian || (o->mode == e->layout->word_mode &&
+                                        ir_inst(e->fn, o->value)->flags & INST_VOLATILE);
+    for (unsigned step = 0; step < 2; step++) {
+        bool is_high = high_first != step;
+        uint64_t offset = is_high != is_big_endian ? e->layout->mode_size[half_mode(o->mode)] : 0;
+        store_part(e, o->value, o->x, offset, is_high ? value.high : value.low);
+    }
     return DELETED;
 }
 
@@ -222,10 +227,13 @@ static Halves split_result(Expander *e, const Operation *o) {
     case OP_MEM: return split_load(e, o);
     case OP_PLUS:
     case OP_MINUS: return split_sum(e, o->op, halves_of(e, o->x), halves_of(e, o->y));
-    case OP_MULT: return split_product(e, halves_of(e, o->x), halves_of(e, o->y));
+    case OP_MULT: return split_product(e, o);
     case OP_AND:
     case OP_IOR:
-    case OP_XOR: return split_bitwise(e, o->op, halves_of(e, o->x), halves_of(e, o->y));
+    case OP_XOR: {
+        Operation ordered = with_dying_operand_first(e, o);
+        return split_bitwise(e, o->op, halves_of(e, ordered.x), halves_of(e, ordered.y));
+    }
     case OP_NOT:
     case OP_BSWAP: return split_unary(e, o->op, halves_of(e, o->x));
     case OP_ASHIFT:
@@ -239,11 +247,21 @@ static Halves split_result(Expander *e, const Operation *o) {
     }
 }
 
+static bool is_widening_product(Expander *e, const Operation *o) {
+    return (is_zero(e, halves_of(e, o->x).high) && is_zero(e, halves_of(e, o->y).high)) ||
+           (is_sign_extension(e, o->x) && is_sign_extension(e, o->y));
+}
+
+/* Where the products of halves are themselves sequences. */
+static bool is_long_product(Expander *e, const Operation *o) {
+    return e->options->for_size && is_paired(e, half_mode(o->mode)) && !is_widening_product(e, o);
+}
+
 /* Whether the work by halves would be too long to repeat at each use. */
 static bool prefers_routine(Expander *e, const Operation *o) {
-    bool has_many_words = is_split(e, half_mode(o->mode));
+    bool has_many_words = half_mode(o->mode) > e->layout->word_mode;
     switch (o->op) {
-    case OP_MULT: return has_many_words || !has(e, OP_MULT, e->word);
+    case OP_MULT: return has_many_words || !has(e, OP_MULT, e->word) || is_long_product(e, o);
     case OP_ASHIFT:
     case OP_LSHIFTRT:
     case OP_ASHIFTRT:
@@ -262,8 +280,19 @@ Value split_integer(Expander *e, const Operation *o) {
     Value by_routine = prefers_routine(e, o) ? emit_routine(e, o) : DECLINED;
     if (by_routine != DECLINED)
         return by_routine;
+    Value by_chain = split_by_chain(e, o);
+    if (by_chain != DECLINED)
+        return by_chain;
     Halves result = split_result(e, o);
     return result.low ? set_halves(e, o->value, result.low, result.high) : DECLINED;
+}
+
+Value split_narrow_product(Expander *e, const Operation *o) {
+    if (!is_split(e, o->mode) || !covers(e, OP_UMUL_HIGHPART, e->word) ||
+        !is_widening_product(e, o))
+        return DECLINED;
+    Halves product = split_product(e, o);
+    return set_halves(e, o->value, product.low, product.high);
 }
 
 static Value split_equality(Expander *e, const Operation *o, Halves x, Halves y) {
@@ -276,9 +305,8 @@ static Value split_equality(Expander *e, const Operation *o, Halves x, Halves y)
     return emit_compare(e, o->op, o->mode, any, ir_int(e->fn, half, 0));
 }
 
-/* Whether no low half can change the outcome, as in x < 0. */
-static bool high_half_decides(const Expander *e, Op op, Value y_low) {
-    if (!is_constant(e, y_low))
+bool high_half_decides(const Expander *e, Op op, Value y_low) {
+    if (!is_constant(e, y_low) || op == OP_EQ || op == OP_NE)
         return false;
     bool excludes_y = op == OP_LT || op == OP_LTU || op == OP_GE || op == OP_GEU;
     return ir_bits(e->fn, y_low) == (excludes_y ? 0 : bits_mask(mode_of(e, y_low)));

@@ -8,9 +8,13 @@ static bool is_small_constant(const Expander *e, Value x) {
 bool covers_shape(Expander *e, Shape shape, Value second) {
     if (shape_cost(e, shape) != NO_COVER)
         return true;
-    return is_small_constant(e, second) &&
-           operations_cost_with(e->operations, e->scratch, shape, ir_int_value(e->fn, second)) !=
-               NO_COVER;
+    /* An instruction that adds any number to a pair takes an address as well. */
+    bool adds_symbol = second && shape.op == OP_PLUS && ir_op(e->fn, second) == OP_SYMBOL;
+    if (!adds_symbol && !is_small_constant(e, second))
+        return false;
+    int64_t constant =
+        adds_symbol ? (int64_t)(sign_bit(shape.mode) - 1) : ir_int_value(e->fn, second);
+    return operations_cost_with(e->operations, e->scratch, shape, constant) != NO_COVER;
 }
 
 bool is_extended_mode(const Expander *e, Mode mode) {

@@ -58,7 +58,8 @@ Value widen_where_covered(Expander *e, const Operation *o) {
 }
 
 Value widen_to_word(Expander *e, const Operation *o) {
-    return can_widen(e, o) && o->mode < e->word ? widen(e, o, e->word) : DECLINED;
+    Mode word = e->layout->word_mode;
+    return can_widen(e, o) && o->mode < word ? widen(e, o, word) : DECLINED;
 }
 
 Value widen_where_cheaper(Expander *e, const Operation *o) {

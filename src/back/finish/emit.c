@@ -11,16 +11,6 @@ typedef struct MoveModel {
     const MInst *inst;
 } MoveModel;
 
-MInst *clone_inst(MFunc *mf, const MInst *inst) {
-    MInst *clone = ARENA_RAW(mf->arena, MInst, 1);
-    *clone = *inst;
-    clone->access = 0; /* elsewhere, the IR's values may be those of another iteration */
-    clone->operands = ARENA_RAW(mf->arena, MOperand, inst->operand_count);
-    for (uint32_t i = 0; i < inst->operand_count; i++)
-        clone->operands[i] = inst->operands[i];
-    return clone;
-}
-
 void append_insts(MFunc *mf, MInstVec *out, MInstVec insts) {
     VEC_FOR_EACH (inst, &insts)
         VEC_PUSH(mf->arena, out, *inst);
@@ -88,7 +78,7 @@ static bool adapt_operand(const Target *target, MOperand *operand, Move model, M
 }
 
 static bool follow_model(Finisher *f, MInstVec *out, const MoveModel *model, Move move) {
-    MInst *inst = clone_inst(f->mf, model->inst);
+    MInst *inst = mir_clone(f->mf, model->inst);
     FOR_EACH_OPERAND (operand, inst)
         if (!adapt_operand(f->mf->target, operand, model->move, move))
             return false;

@@ -13,6 +13,8 @@ IndexVec finish_func(Tiler *tiler, MFunc *mf, Frame *frame, Arena *scratch) {
                   .scratch = scratch,
                   .is_frameless = ARENA_ARRAY(scratch, bool, mf->blocks.count),
                   .prologue_block = ENTRY_BLOCK};
+    if (f.options->level > 0 && (mf->has_parts || mf->has_detours))
+        tidy_copies(&f);
     lay_out_frame(&f);
     if (optimizes_for_speed(&f))
         shrink_wrap(&f);

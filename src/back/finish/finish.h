@@ -79,7 +79,6 @@ void emit_pair_constant(Finisher *f, MInstVec *out, const MOperand *pair, int64_
 void emit_address(Finisher *f, MInstVec *out, HardReg reg, FrameAddress address);
 /* Brings an address that is out of reach into the scratch register of that index. */
 FrameAddress emit_far_address(Finisher *f, MInstVec *out, uint32_t index, FrameAddress address);
-MInst *clone_inst(MFunc *mf, const MInst *inst);
 void append_insts(MFunc *mf, MInstVec *out, MInstVec insts);
 
 /* frame.c */
@@ -99,6 +98,9 @@ bool apart_drop_locals(Finisher *f, MInstVec *out);
 /* After the call at `index`. `pushed` counts what earlier calls of the block left on the stack. */
 void apart_release_arguments(Finisher *f, MInstVec *out, const MBlock *block, uint32_t index,
                              int64_t *pushed);
+
+/* copies.c */
+void tidy_copies(Finisher *f);
 
 /* slots.c: fills in what a Frame decides after allocation. */
 void lay_out_frame(Finisher *f);

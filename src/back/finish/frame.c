@@ -65,11 +65,13 @@ static int64_t size_bound(const MFunc *mf, const Frame *frame) {
 
 bool frame_reaches(Tiler *tiler, MFunc *mf, int64_t offset) {
     const Machine *machine = mf->target->machine;
-    Mode pointer = machine->layout.pointer_mode;
+    Mode mode = machine->layout.pointer_mode;
+    if (target_pairs_mode(mf->target, mode))
+        mode = mode_int(mode_bits(mode) / 2);
     Rtx *store = rtx_binary(
-        mf->arena, OP_STORE, pointer,
+        mf->arena, OP_STORE, mode,
         address_tree(mf, (FrameAddress){target_frame_base(mf->target), offset}),
-        rtx_hard_reg(mf->arena, pointer, mf->has_transit ? mf->transit : machine->frame_pointer));
+        rtx_hard_reg(mf->arena, mode, mf->has_transit ? mf->transit : machine->frame_pointer));
     MInstVec insts = {0};
     return tile_hard(tiler, mf, store, NO_REG, &insts) && insts.count == 1;
 }
@@ -242,7 +244,7 @@ static MFunc copy_of(MFunc *mf) {
         MInstVec originals = block->insts;
         block->insts = (MInstVec){0};
         VEC_FOR_EACH (inst, &originals) {
-            VEC_PUSH(mf->arena, &block->insts, clone_inst(mf, *inst));
+            VEC_PUSH(mf->arena, &block->insts, mir_clone(mf, *inst));
             VEC_LAST(&block->insts)->access = (*inst)->access;
         }
     }

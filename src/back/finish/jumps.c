@@ -50,7 +50,7 @@ static void emit_jump(Linker *l, MInstVec *out, BlockId to) {
     MFunc *mf = l->f->mf;
     uint32_t first = out->count;
     if (l->jump) {
-        VEC_PUSH(mf->arena, out, clone_inst(mf, l->jump));
+        VEC_PUSH(mf->arena, out, mir_clone(mf, l->jump));
     } else {
         Rtx *label = rtx_leaf(mf->arena, OP_LABEL, l->f->machine->layout.pointer_mode, to, 0);
         emit_tree(l->f, out, rtx_unary(mf->arena, OP_JUMP, MODE_VOID, label), NO_REG);
@@ -81,7 +81,7 @@ static void go_to(Linker *l, BlockId from, uint32_t way, BlockId next) {
         l->is_fallen_into[to] = true;
     } else if (should_copy(l, from, to, weight)) {
         VEC_FOR_EACH (inst, &block_at(l->f, to)->insts)
-            VEC_PUSH(l->f->mf->arena, &block->insts, clone_inst(l->f->mf, *inst));
+            VEC_PUSH(l->f->mf->arena, &block->insts, mir_clone(l->f->mf, *inst));
     } else {
         emit_jump(l, &block->insts, to);
         consider_aligning(l, to, weight);

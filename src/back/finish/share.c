@@ -33,7 +33,7 @@ static MInst *take_last(Finisher *f, IndexVec blocks) {
     MInst *inst = NULL;
     VEC_FOR_EACH (id, &blocks)
         inst = VEC_POP(&block_at(f, *id)->insts);
-    inst = clone_inst(f->mf, inst);
+    inst = mir_clone(f->mf, inst);
     inst->access = 0;
     return inst;
 }

@@ -99,7 +99,7 @@ static bool rewrite_inst(Finisher *f, Delayed *delayed, const MInst *original, M
     if (original->kind == MI_ASM || pushes(f, original) ||
         ((original->flags & MIF_CALL || links) && !leaves))
         return false;
-    MInst *inst = clone_inst(f->mf, original);
+    MInst *inst = mir_clone(f->mf, original);
     if (!redirect_uses(f, delayed, inst) || overwrites_own_use(original, inst))
         return false;
     if (inst->kind == MI_COPY && inst->operands[0].reg == inst->operands[1].reg)

@@ -37,6 +37,13 @@ static void print_symbol_operand(Line *line, const MOperand *operand) {
     print_addend(line->p, operand->value);
 }
 
+static void print_half(Printer *p, unsigned reg) {
+    if (reg < p->target->registers_count)
+        print_register(p, (HardReg)reg, p->target->banks[p->target->registers[reg].bank].mode);
+    else
+        buffer_char(p->out, '?'); /* only `mdcc-md tile` prints before allocation */
+}
+
 static void print_operand(Line *line, const MOperand *operand) {
     Printer *p = line->p;
     switch (operand->kind) {
@@ -124,6 +131,8 @@ static const char *print_escape(Line *line, const char *text, uint32_t first) {
     text++;
     if (c == '=')
         print_unique(line);
+    else if (c == '<' || c == '>')
+        print_half(line->p, operands[read_index(&text)].reg + (c == '>'));
     else if (isalpha((unsigned char)c))
         print_modified(line, modifier_of(line->p, c), operands[read_index(&text)]);
     else

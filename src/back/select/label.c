@@ -241,7 +241,9 @@ static unsigned given_bank(const Target *target, const Rtx *x) {
         return x->flags & RTX_HARD ? target->registers[x->id].bank : x->kind;
     if (x->op == OP_FRAME)
         return target->registers[target_frame_base(target)].bank;
-    bool is_copied = x->op == OP_UNDEF || (x->op == OP_CONST && target_pairs_mode(target, x->mode));
+    bool is_copied =
+        x->op == OP_UNDEF || (x->op == OP_CONST && target_pairs_mode(target, x->mode) &&
+                              !target_has_rule(target, OP_CONST, x->mode));
     return is_copied ? target->machine->bank_of_mode[x->mode] : NO_BANK;
 }
 

@@ -46,6 +46,12 @@ static void need_arguments(Selector *selector, Value user, uint32_t first) {
         values_need(selector, ir_arg(selector->fn, user, i));
 }
 
+static void need_links(Selector *selector, Value chain) {
+    unsigned arity = link_arity((Op)ir_inst(selector->fn, chain)->index);
+    for (uint32_t i = arity * chains_needed_links(selector, chain); i-- > 0;)
+        values_need(selector, ir_arg(selector->fn, chain, i));
+}
+
 static bool is_statement(const Inst *inst) {
     return inst->mode == MODE_VOID || inst->op == OP_STORE || inst->op == OP_ATOMIC_STORE ||
            inst->op == OP_PUSH;
@@ -78,6 +84,10 @@ static void mark(Selector *selector, Value value) {
     else if (op == OP_RETURN || op == OP_WRITE_REGISTER ||
              (is_pair_operation(op) && selector->values[value].is_needed))
         need_arguments(selector, value, 0);
+    else if (op == OP_CHAIN_TEST)
+        need_arguments(selector, value, 0);
+    else if (op == OP_CHAIN)
+        need_links(selector, value);
     else if (op_is_asm(op))
         asm_mark(selector, value);
     if (selector->values[value].node && !trees_is_constant(selector, value))
@@ -132,7 +142,9 @@ static void emit_tiled(Selector *selector, Value value) {
         (inst->op == OP_JOIN ? pairs_emit_join : pairs_emit_half)(selector, value);
     if (!info->node || trees_is_constant(selector, value))
         return;
-    if (is_statement(inst))
+    if (inst->op == OP_BRANCH && info->node->kids[0]->op == OP_LINK)
+        chains_emit_branch(selector, value)->flags |= MIF_BRANCH;
+    else if (is_statement(inst))
         values_emit_statement(selector, value)->flags |= inst->op == OP_BRANCH ? MIF_BRANCH
                                                          : inst->op == OP_INDIRECT_JUMP
                                                              ? MIF_INDIRECT
@@ -147,6 +159,7 @@ static void emit(Selector *selector, Value value) {
     case OP_PHI: emit_phi(selector, value); break;
     case OP_CALL:
     case OP_TAIL_CALL: calls_emit_call(selector, value); break;
+    case OP_CHAIN: chains_emit(selector, value); break;
     case OP_RETURN: calls_emit_return(selector, value); break;
     case OP_ASM:
     case OP_ASM_GOTO: asm_emit(selector, value); break;
@@ -237,6 +250,6 @@ MFunc *select_func(Tiler *tiler, Func *fn, Arena *arena) {
         complete_phis(&selector, *block);
     global_base_define(&selector);
     if (mf->has_parts)
-        pairs_read_in_place(mf);
+        pairs_read_in_place(&selector);
     return mf;
 }

@@ -74,6 +74,9 @@ VReg values_pass(Selector *selector, Value value, unsigned bank);
 VReg values_move_to_bank(Selector *selector, VReg vreg, Mode mode, unsigned bank);
 VReg values_new_register(Selector *selector, unsigned bank, Mode mode);
 void values_append(Selector *selector, MInst *inst);
+void values_note_definition(Selector *selector, VReg vreg, MInst *inst);
+/* Null unless one was noted. */
+MInst *values_definition(const Selector *selector, VReg vreg);
 /* Appends to a block that is already selected, before the instruction that ends it. */
 void values_append_to(Selector *selector, BlockId block, const MInstVec *insts);
 /* Emits the cover of a value's node as a statement. */
@@ -99,7 +102,14 @@ void calls_emit_return(Selector *selector, Value ret);
 void pairs_emit_half(Selector *selector, Value half);
 void pairs_emit_join(Selector *selector, Value join);
 /* Once all is selected: makes users read a half in its pair, and drops the moves left unread. */
-void pairs_read_in_place(MFunc *mf);
+void pairs_read_in_place(Selector *selector);
+
+/* chains.c */
+unsigned chains_needed_links(const Selector *selector, Value chain);
+void chains_emit(Selector *selector, Value chain);
+/* The condition of the branch on an OP_CHAIN_TEST. */
+Rtx *chains_last_compare(Selector *selector, Value test);
+MInst *chains_emit_branch(Selector *selector, Value branch);
 
 static inline bool is_pair_operation(Op op) {
     return op == OP_LOW_HALF || op == OP_HIGH_HALF || op == OP_JOIN;

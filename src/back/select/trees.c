@@ -191,6 +191,8 @@ static Rtx *neighbouring_comparison(Selector *selector, const Rtx *x) {
 static Rtx *condition_node(Selector *selector, Value user) {
     const Func *fn = selector->fn;
     Value condition = ir_arg(fn, user, 0);
+    if (ir_op(fn, condition) == OP_CHAIN_TEST)
+        return chains_last_compare(selector, condition);
     if (!op_is(ir_op(fn, condition), OPF_COMPARES)) {
         Rtx *tested = operand_node(selector, user, user, 0, false);
         Rtx *zero = new_leaf(selector, OP_CONST, tested->mode, 0, 0);
@@ -217,7 +219,9 @@ static Rtx *cheaper(const Selector *selector, Rtx *first, Rtx *second) {
 static Rtx *with_best_bound(Selector *selector, Rtx *x) {
     bool has_condition = x->op == OP_BRANCH || x->op == OP_IF_THEN_ELSE;
     Rtx *other = neighbouring_comparison(selector, has_condition ? x->kids[0] : x);
-    if (!other || (has_condition && other->kids[1]->value != 0))
+    /* Where a branch compares registers, neighbours would no longer share a constant. */
+    bool has_flags = selector->tiler->target->machine->has_flags;
+    if (!other || (has_condition && !has_flags && other->kids[1]->value != 0))
         return x;
     labelled(selector, other->kids[1]);
     labelled(selector, other);
@@ -339,6 +343,8 @@ static bool has_node(const Selector *selector, Value value) {
     case OP_LOW_HALF:
     case OP_HIGH_HALF:
     case OP_JOIN:
+    case OP_CHAIN:
+    case OP_CHAIN_TEST:
     case OP_ASM_GOTO:
     case OP_READ_REGISTER:
     case OP_WRITE_REGISTER:

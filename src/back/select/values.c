@@ -159,6 +159,8 @@ static VReg make_constant(Selector *selector, Value value, unsigned bank) {
     bool beats_reload = x->op == OP_MEM || cover_of(x, bank)->cost < reload_cost + INSTRUCTION_COST;
     if (beats_reload && !reads_or_wastes_registers(VEC_LAST(out), vreg))
         VEC_LAST(out)->flags = MIF_REMATERIALIZABLE;
+    if (selector->mf->target->machine->grammar.longest_chain)
+        values_note_definition(selector, vreg, VEC_LAST(out));
     return vreg;
 }
 
@@ -239,9 +241,19 @@ static VReg register_of(Reducer *reducer, Rtx *x, unsigned bank) {
     return computed_value(selector, x->origin, bank);
 }
 
+void values_note_definition(Selector *selector, VReg vreg, MInst *inst) {
+    while (selector->definitions.count <= vreg)
+        VEC_PUSH(selector->arena, &selector->definitions, NULL);
+    selector->definitions.items[vreg] = inst;
+}
+
+MInst *values_definition(const Selector *selector, VReg vreg) {
+    return vreg < selector->definitions.count ? selector->definitions.items[vreg] : NULL;
+}
+
 static MInst *definition_of(const Selector *selector, VReg vreg) {
-    if (vreg < selector->definitions.count && selector->definitions.items[vreg])
-        return selector->definitions.items[vreg];
+    if (values_definition(selector, vreg))
+        return values_definition(selector, vreg);
     const MInstVec *out = selector->reducer.out;
     return out->count ? VEC_LAST(out) : NULL;
 }
@@ -274,9 +286,7 @@ void values_emit(Selector *selector, Value value) {
     if (ir_inst(selector->fn, value)->flags & INST_VOLATILE ||
         trees_extends_volatile_load(selector, value))
         inst->flags |= MIF_EFFECT;
-    while (selector->definitions.count <= info->vreg)
-        VEC_PUSH(selector->arena, &selector->definitions, NULL);
-    selector->definitions.items[info->vreg] = inst;
+    values_note_definition(selector, info->vreg, inst);
 }
 
 MInst *values_emit_statement(Selector *selector, Value value) {

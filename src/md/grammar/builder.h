@@ -110,6 +110,7 @@ typedef struct GrammarBuilder {
     SexpVec effects, predicates;
     VEC(FlagTest) flag_tests;
     VEC(Draft *) compares;
+    VEC(Draft *) flag_setters; /* real instructions, with all of their meanings */
     VEC(Draft *) plain_values; /* real instructions that set one register and nothing else */
     VEC(BranchForm) branches;
     VEC(PendingRule) rules;
@@ -218,7 +219,24 @@ void builtin_derive(GrammarBuilder *builder, Draft *draft);
 /* constants.c */
 void constants_derive(GrammarBuilder *builder);
 
+/* chains.c */
+void chains_derive(GrammarBuilder *builder);
+
 /* flags.c */
+enum { MAX_FLAG_REGISTERS = 12, MAX_SAMPLES = 24 };
+
+typedef struct {
+    unsigned count;
+    Bits values[MAX_SAMPLES];
+} Samples;
+
+/* The values at the edges of a mode. */
+Samples flags_samples(Mode mode);
+unsigned flags_bit(const GrammarBuilder *builder, const Rtx *flag);
+/* The flags that `x` reads, or 0 if it reads anything else too. */
+unsigned flags_read(const GrammarBuilder *builder, const Rtx *x);
+bool flags_hold(const GrammarBuilder *builder, const Rtx *formula, unsigned flags);
+
 typedef struct {
     Bits operands[MAX_FORM_OPERANDS];
     unsigned flags; /* a bit for each, by its number in the bank */

@@ -141,7 +141,7 @@ static void derive_link(GrammarBuilder *builder, const Draft *draft, FormId form
         add(builder, draft, form, with_register(variant, link->id, link_register), OP_CALL,
             transfer->target);
     HardReg zero = draft_zero_register(builder, &draft->operands[link->id]);
-    if (zero != NO_REG)
+    if (zero != NO_REG && builder->gen->registers.items[zero].is_wired)
         derive_jump(builder, draft, form, with_register(variant, link->id, zero), transfer->target);
 }
 

@@ -6,20 +6,13 @@
 #include "md/grammar/builder.h"
 #include "rtl/eval.h"
 
-enum { MAX_FLAGS = 12, MAX_SAMPLES = 24 };
-
-typedef struct {
-    unsigned count;
-    Bits values[MAX_SAMPLES];
-} Samples;
-
 bool flags_is_flag(const GrammarBuilder *builder, const Rtx *x) {
     const Generator *gen = builder->gen;
     return x->op == OP_REG && gen->banks.items[gen->registers.items[x->id].bank].mode == MODE_I1 &&
-           gen->registers.items[x->id].number < MAX_FLAGS;
+           gen->registers.items[x->id].number < MAX_FLAG_REGISTERS;
 }
 
-static unsigned flag_bit(const GrammarBuilder *builder, const Rtx *flag) {
+unsigned flags_bit(const GrammarBuilder *builder, const Rtx *flag) {
     return 1U << builder->gen->registers.items[flag->id].number;
 }
 
@@ -30,7 +23,7 @@ bool meaning_evaluate(const GrammarBuilder *builder, const Rtx *x, const State *
         return true;
     }
     if (flags_is_flag(builder, x)) {
-        *value = (state->flags & flag_bit(builder, x)) != 0;
+        *value = (state->flags & flags_bit(builder, x)) != 0;
         return true;
     }
     Bits operands[3];
@@ -43,15 +36,14 @@ bool meaning_evaluate(const GrammarBuilder *builder, const Rtx *x, const State *
                    value);
 }
 
-static bool holds(const GrammarBuilder *builder, const Rtx *formula, unsigned flags) {
+bool flags_hold(const GrammarBuilder *builder, const Rtx *formula, unsigned flags) {
     Bits value = 0;
     return meaning_evaluate(builder, formula, &(State){.flags = flags}, &value) && value != 0;
 }
 
-/* The flags that `x` reads, or 0 if it reads anything else too. */
-static unsigned flags_read(const GrammarBuilder *builder, const Rtx *x) {
+unsigned flags_read(const GrammarBuilder *builder, const Rtx *x) {
     if (x->count == 0)
-        return flags_is_flag(builder, x) ? flag_bit(builder, x) : 0;
+        return flags_is_flag(builder, x) ? flags_bit(builder, x) : 0;
     unsigned flags = 0;
     for (unsigned i = 0; i < x->count; i++) {
         unsigned here = flags_read(builder, x->kids[i]);
@@ -65,7 +57,7 @@ static unsigned flags_read(const GrammarBuilder *builder, const Rtx *x) {
 static bool always_agree(const GrammarBuilder *builder, const Rtx *a, const Rtx *b, bool same) {
     unsigned read = flags_read(builder, a) | flags_read(builder, b);
     for (unsigned flags = read;; flags = (flags - 1) & read) {
-        if ((holds(builder, a, flags) == holds(builder, b, flags)) != same)
+        if ((flags_hold(builder, a, flags) == flags_hold(builder, b, flags)) != same)
             return false;
         if (flags == 0)
             return true;
@@ -119,7 +111,7 @@ void flags_replace_tests(GrammarBuilder *builder, Draft *draft) {
         replace_first_test(builder, draft, &draft->meaning);
 }
 
-static Samples samples_of(Mode mode) {
+Samples flags_samples(Mode mode) {
     Samples samples = {0};
     if (mode_is_float(mode)) {
         static const char *const numbers[] = {"0", "1", "2.5"};
@@ -164,8 +156,8 @@ static bool run_once(GrammarBuilder *builder, Experiment *experiment, const Stat
             continue;
         if (!meaning_evaluate(builder, set->kids[1], state, &value))
             return false;
-        experiment->known |= flag_bit(builder, set->kids[0]);
-        outcome.flags |= value ? flag_bit(builder, set->kids[0]) : 0;
+        experiment->known |= flags_bit(builder, set->kids[0]);
+        outcome.flags |= value ? flags_bit(builder, set->kids[0]) : 0;
     }
     for (unsigned side = 0; side < 2; side++)
         if (!meaning_evaluate(builder, experiment->sides[side], state, &outcome.compared[side]))
@@ -175,7 +167,7 @@ static bool run_once(GrammarBuilder *builder, Experiment *experiment, const Stat
 }
 
 static bool run(GrammarBuilder *builder, Experiment *experiment, Rtx *const inputs[2]) {
-    Samples samples = samples_of(inputs[0]->mode);
+    Samples samples = flags_samples(inputs[0]->mode);
     for (unsigned i = 0; i < samples.count; i++) {
         for (unsigned j = 0; j < (inputs[1] ? samples.count : 1); j++) {
             State state = {0};
@@ -194,7 +186,7 @@ static bool implements(const GrammarBuilder *builder, const Experiment *experime
     VEC_FOR_EACH (outcome, &experiment->outcomes) {
         Bits truth;
         if (!eval_op(comparison, MODE_I8, experiment->sides[0]->mode, outcome->compared, &truth) ||
-            holds(builder, formula, outcome->flags) != (truth != 0))
+            flags_hold(builder, formula, outcome->flags) != (truth != 0))
             return false;
     }
     return true;

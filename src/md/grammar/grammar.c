@@ -100,6 +100,8 @@ void gen_read_grammar(Generator *gen) {
         define(builder, *directive);
     constants_derive(builder);
     flags_derive_compares(builder);
+    chains_derive(builder);
+    gen_pair_classes(gen);
     control_link_inverses(builder);
     store_rule_index(builder);
     summarize(gen);

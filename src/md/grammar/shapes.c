@@ -9,11 +9,15 @@ static bool writes_flag(const GrammarBuilder *builder, const Rtx *statement) {
            flags_is_flag(builder, statement->kids[0]);
 }
 
-static bool only_writes_flags(const GrammarBuilder *builder, const Rtx *meaning) {
+static unsigned count_flag_writes(const GrammarBuilder *builder, const Rtx *meaning) {
+    unsigned count = 0;
     for (unsigned i = 0; i < meaning->count; i++)
-        if (!writes_flag(builder, meaning->kids[i]))
-            return false;
-    return meaning->count > 0;
+        count += writes_flag(builder, meaning->kids[i]);
+    return count;
+}
+
+static bool only_writes_flags(const GrammarBuilder *builder, const Rtx *meaning) {
+    return meaning->count > 0 && count_flag_writes(builder, meaning) == meaning->count;
 }
 
 static bool is_ignored(const GrammarBuilder *builder, const Rtx *statement) {
@@ -113,6 +117,18 @@ static void derive_effect(GrammarBuilder *builder, const Draft *draft, FormId fo
                      (Variant){.tree = effect});
 }
 
+static bool loads(const Rtx *x) {
+    for (unsigned i = 0; i < x->count; i++)
+        if (loads(x->kids[i]))
+            return true;
+    return op_is(x->op, OPF_READS);
+}
+
+/* A load that steps its pointer is no way to step a number. */
+static bool loads_besides(const Rtx *meaning, unsigned statement) {
+    return loads(meaning) && !loads(meaning->kids[statement]);
+}
+
 static void derive_results(GrammarBuilder *builder, Draft *draft) {
     Draft *stored = draft_copy(builder, draft);
     unmask_counts(draft, draft->meaning);
@@ -129,7 +145,7 @@ static void derive_results(GrammarBuilder *builder, Draft *draft) {
     if (effect)
         derive_effect(builder, draft, form, effect);
     for (unsigned i = 0; !effect && i < draft->meaning->count; i++)
-        if (draft->meaning->kids[i]->op == OP_SET)
+        if (draft->meaning->kids[i]->op == OP_SET && !loads_besides(draft->meaning, i))
             derive_value(builder, draft, form, draft->meaning->kids[i]);
 }
 
@@ -148,6 +164,8 @@ void shapes_derive(GrammarBuilder *builder, Draft *draft) {
         return;
     }
     uint32_t errors = diag_error_count(builder->context);
+    if (draft->is_real && count_flag_writes(builder, draft->meaning) > 0)
+        VEC_PUSH(builder->arena, &builder->flag_setters, draft_copy(builder, draft));
     if (only_writes_flags(builder, draft->meaning)) {
         draft_assign_roles(builder, draft);
         VEC_PUSH(builder->arena, &builder->compares, draft);

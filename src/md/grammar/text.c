@@ -58,6 +58,20 @@ static const char *append_braced(DraftReader *reader, Buffer *out, const Sexp *s
     return open + 1 + length + (open[1 + length] != '\0');
 }
 
+/* Makes the operand that was written from `percent` on a half of its pair, if ".lo" or ".hi" is at
+ * `at`. Gives the rest of the syntax. */
+static const char *name_half(GrammarBuilder *builder, Buffer *out, size_t percent, const char *at) {
+    enum { SUFFIX_LENGTH = 3 };
+    bool is_high = strncmp(at, ".hi", SUFFIX_LENGTH) == 0;
+    if ((!is_high && strncmp(at, ".lo", SUFFIX_LENGTH) != 0) || is_word_char(at[SUFFIX_LENGTH]))
+        return at;
+    unsigned long operand = strtoul(buffer_string(out) + percent + 1, NULL, 10);
+    out->length = percent;
+    buffer_printf(out, "%%%c%lu", is_high == builder->gen->machine.layout.is_big_endian ? '<' : '>',
+                  operand);
+    return at + SUFFIX_LENGTH;
+}
+
 static const char *append_word(DraftReader *reader, Buffer *out, const Sexp *syntax,
                                const char *start) {
     const char *end = start;
@@ -65,9 +79,12 @@ static const char *append_word(DraftReader *reader, Buffer *out, const Sexp *syn
         end++;
     const char *word = arena_strndup(reader->builder->arena, start, (size_t)(end - start));
     bool is_suffix = start != syntax->text && strchr("%.@", start[-1]);
-    if (is_suffix || !append_operand(reader, out, word, MODE_VOID))
+    size_t percent = out->length;
+    if (is_suffix || !append_operand(reader, out, word, MODE_VOID)) {
         buffer_text(out, word);
-    return end;
+        return end;
+    }
+    return reader->draft->is_real ? end : name_half(reader->builder, out, percent, end);
 }
 
 static const char *append_line_break(Buffer *out, const char *at) {
@@ -156,7 +173,10 @@ void text_find_early_definitions(Draft *draft) {
     unsigned last_use = 0;
     for (const char *at = draft->text; *at; at++) {
         line += *at == '\n';
-        if (*at != '%' || !isdigit((unsigned char)*++at))
+        if (*at != '%')
+            continue;
+        at += at[1] == '<' || at[1] == '>' ? 2 : 1;
+        if (!isdigit((unsigned char)*at))
             continue;
         unsigned long number = strtoul(at, NULL, 10);
         if (!first_line[number])
