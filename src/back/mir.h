@@ -164,7 +164,6 @@ static inline void mir_make_follower(MFunc *mf, MOperand *operand, uint32_t lead
     operand->id = 0;
     operand->value = leader;
     operand->part = part;
-    operand->tied = NO_OPERAND;
     mf->has_parts = true;
 }
 

@@ -74,7 +74,7 @@ static void settle_parts(const Target *target, MInst *inst) {
         half->reg += half->part - PART_FIRST;
         half->mode = target->banks[bank].mode;
         half->reg_class = target->machine->class_of_mode[bank][half->mode];
-        half->tied = NO_OPERAND;
+        half->tied = half->tied < inst->operand_count ? half->tied : NO_OPERAND;
         half->part = PART_WHOLE;
     }
 }

@@ -13,15 +13,15 @@ IndexVec finish_func(Tiler *tiler, MFunc *mf, Frame *frame, Arena *scratch) {
                   .scratch = scratch,
                   .is_frameless = ARENA_ARRAY(scratch, bool, mf->blocks.count),
                   .prologue_block = ENTRY_BLOCK};
-    if (f.options->level > 0 && (mf->has_parts || mf->has_detours))
-        tidy_copies(&f);
     lay_out_frame(&f);
     if (optimizes_for_speed(&f))
         shrink_wrap(&f);
     if (f.options->for_size)
         rename_saved_registers(&f);
-    if (f.options->level >= 2)
+    if (f.options->level >= 2 || mf->has_detours)
         remove_repeats(&f);
+    if (mf->has_parts)
+        merge_copies(&f);
     lower_blocks(&f);
     transform_blocks(tiler, mf, scratch);
     if (f.options->level > 0)

@@ -100,7 +100,7 @@ void apart_release_arguments(Finisher *f, MInstVec *out, const MBlock *block, ui
                              int64_t *pushed);
 
 /* copies.c */
-void tidy_copies(Finisher *f);
+void merge_copies(Finisher *f);
 
 /* slots.c: fills in what a Frame decides after allocation. */
 void lay_out_frame(Finisher *f);

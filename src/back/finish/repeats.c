@@ -2,7 +2,8 @@
  *
  * A walk in block order remembers the latest copies and constants that still hold, and so would
  * change nothing if they ran again. A join keeps those that all its predecessors have, and a loop's
- * header none. For size, uses also read a copy's source, after which the copy may be dead. */
+ * header none. For size, and where pairs leave many copies, uses also read a copy's source, after
+ * which the copy may be dead. */
 #include "back/finish/finish.h"
 #include "back/fragment/view.h"
 
@@ -125,6 +126,10 @@ static void read_originals(const Finisher *f, const Facts *facts, MInst *inst) {
     }
 }
 
+static bool pays_to_be_thorough(const Finisher *f) {
+    return f->options->for_size || f->mf->has_parts;
+}
+
 static void walk_block(const Finisher *f, MBlock *block, Facts *facts) {
     uint32_t kept = 0;
     VEC_FOR_EACH (at, &block->insts) {
@@ -132,7 +137,7 @@ static void walk_block(const Finisher *f, MBlock *block, Facts *facts) {
         bool is_fact = states_fact(f, inst);
         if (is_fact && is_known(facts, inst))
             continue;
-        if (facts->count && f->options->for_size)
+        if (facts->count && pays_to_be_thorough(f))
             read_originals(f, facts, inst);
         if (facts->count)
             forget_overwritten(f, facts, inst);
@@ -190,6 +195,6 @@ void remove_repeats(Finisher *f) {
         at_ends[id] = facts_on_entry(f, at_ends, id);
         walk_block(f, block_at(f, id), &at_ends[id]);
     }
-    if (f->options->for_size)
+    if (pays_to_be_thorough(f))
         remove_dead(f);
 }
