@@ -21,6 +21,7 @@ include_directories(src ${CMAKE_BINARY_DIR}/generated)
 if(MDCC_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+  set_source_files_properties(src/base/arena.c PROPERTIES COMPILE_DEFINITIONS MDCC_SANITIZE)
 endif()
 if(MDCC_FUZZ)
   # GCC is the compiler whose warnings the sources answer to.

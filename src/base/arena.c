@@ -1,10 +1,13 @@
 /* arena.c: chunks that double in size. Under ASan, only the bytes handed out may be touched. */
 #include "base/arena.h"
 #include "base/diag.h"
+#include "base/heap.h"
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef MDCC_SANITIZE
 #include <sanitizer/asan_interface.h>
+enum { RED_ZONE = 16 }; /* after each allocation, or an overrun would land in the next */
 #else
+enum { RED_ZONE = 0 };
 #define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
 #endif
@@ -27,6 +30,7 @@ void *heap_resize(void *memory, size_t size) {
         fputs("mdcc: out of memory\n", stderr);
         exit(EXIT_USER_ERROR);
     }
+    heap_advise(memory, size);
     return memory;
 }
 
@@ -65,10 +69,10 @@ static __attribute__((noinline)) void start_chunk(Arena *arena, size_t needed) {
 }
 
 void *arena_alloc_raw(Arena *arena, size_t size, size_t align) {
-    if ((uintptr_t)arena->end - (uintptr_t)arena->next < size + align)
-        start_chunk(arena, size + align);
+    if ((uintptr_t)arena->end - (uintptr_t)arena->next < size + align + RED_ZONE)
+        start_chunk(arena, size + align + RED_ZONE);
     char *memory = arena->next + (-(uintptr_t)arena->next & (align - 1));
-    arena->next = memory + size;
+    arena->next = memory + size + RED_ZONE;
     ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
 }

@@ -16,6 +16,14 @@ enum {
     LARGEST_BLOCK = 4 << 20, /* beyond it a block is mapped apart, and so goes back when freed */
 };
 
+/* The advice covers the block's whole mapping, since realloc cannot move one that is in pieces. */
+void heap_advise(void *block, size_t size) {
+    if (size < LARGEST_BLOCK)
+        return;
+    size_t header = (uintptr_t)block % SMALL_PAGE;
+    madvise((char *)block - header, header + malloc_usable_size(block), MADV_HUGEPAGE);
+}
+
 void heap_prepare(void) {
     /* A page that is touched before the advice stays small, so start just below a huge one. */
     sbrk((intptr_t)((-(uintptr_t)sbrk(0) - SMALL_PAGE) % HUGE_PAGE));
