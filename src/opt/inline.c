@@ -21,6 +21,7 @@ enum {
     HUGE_CALLER = 8000,  /* beyond this, it takes only what is tiny */
     LARGE_FRAME = 256,   /* in units; beyond this, a frame grows by at most the factor below */
     FRAME_GROWTH = 10,
+    DEEP_NESTING = 32, /* each level optimizes a body anew, so a longer chain would be quadratic */
 };
 
 static const float cold_frequency = 0.02f;
@@ -83,8 +84,8 @@ static bool has_room(Inliner *in, const BodyCost *cost) {
 static bool pays_for_itself(const Inliner *in, SymbolId callee, int64_t growth) {
     const Summary *summary = program_summary(in->program, callee);
     const Symbol *symbol = module_symbol(in->fn->module, callee);
-    if (summary->address_uses || symbol->linkage == LINKAGE_INLINE ||
-        !program_may_drop(in->program, callee))
+    if (summary->address_uses || summary->nesting >= DEEP_NESTING ||
+        symbol->linkage == LINKAGE_INLINE || !program_may_drop(in->program, callee))
         return false;
     /* A caller that must be inlined takes its calls along to each of its own callers. */
     int64_t calls = summary->calls, copies = program_summary(in->program, in->fn->symbol)->calls;
@@ -183,6 +184,12 @@ static IndexVec choose_calls(Inliner *in) {
     return chosen;
 }
 
+static void count_nesting(Program *program, SymbolId caller, SymbolId callee) {
+    uint32_t nesting = program_summary(program, callee)->nesting + 1;
+    if (nesting > program_summary(program, caller)->nesting)
+        program_summary(program, caller)->nesting = nesting;
+}
+
 bool inline_calls(Program *program, Func *fn, Arena *scratch) {
     Inliner in = {.program = program, .fn = fn, .scratch = scratch};
     if (!calls_any_candidate(&in))
@@ -196,6 +203,7 @@ bool inline_calls(Program *program, Func *fn, Arena *scratch) {
     while (chosen.count) {
         Value call = VEC_POP(&chosen);
         const Func *callee = module_symbol(fn->module, program_callee(fn, call))->func;
+        count_nesting(program, fn->symbol, callee->symbol);
         splice_call(fn, call, callee, &pool, scratch);
     }
     cfg_remove_unreachable(fn, scratch);

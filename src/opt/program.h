@@ -23,6 +23,7 @@ typedef struct {
     bool is_ready;                /* its early passes are done */
     bool is_measured;
     BodyCost cost;
+    uint32_t nesting;        /* how deep the bodies inlined into it lie */
     uint32_t indirect_calls; /* in its body, when the inliner last looked */
     uint32_t pending;        /* the pipeline's: the clean-ups that are due */
 } Summary;
