@@ -128,6 +128,7 @@ typedef struct {
     VEC(QueueEntry) queue;
     BundleVec parts;      /* every bundle that splitting made */
     int64_t split_budget; /* the work that careful splitting may still take */
+    int64_t evict_budget; /* the positions that evicted bundles may still add up to */
     struct RegionSplitter *regions;
 } Allocator;
 

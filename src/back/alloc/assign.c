@@ -7,6 +7,8 @@
 
 /* Careful splitting may visit this many blocks and uses for each step of the function. */
 enum { SPLIT_WORK_PER_STEP = 24, SPLIT_WORK_FLOOR = 20000 };
+/* Placing and evicting cost a bundle's length, so many long lives at once would be quadratic. */
+enum { EVICT_WORK_PER_STEP = 100, EVICT_WORK_FLOOR = 1000000, LONG_BUNDLE = 256 };
 
 static const uint64_t HAS_NOT_WAITED = (uint64_t)1 << 63;
 
@@ -60,6 +62,7 @@ static void evict(Allocator *a, Bundle *bundle) {
     RegSet registers = regset_span(bundle->reg, bundle->web->span);
     for (uint32_t r = 0; r < bundle->range_count; r++)
         occupancy_remove(&a->occupancy, bundle->ranges[r], registers, bundle);
+    a->evict_budget -= bundle->length;
     bundle->reg = NO_REG;
     bundle_enqueue(a, bundle);
 }
@@ -208,7 +211,8 @@ static void split(Allocator *a, const Bundle *bundle) {
 }
 
 static void allocate(Allocator *a, Bundle *bundle) {
-    if (try_free(a, bundle) || try_evict(a, bundle))
+    bool is_too_long = a->evict_budget < 0 && bundle->length > LONG_BUNDLE;
+    if (!is_too_long && (try_free(a, bundle) || try_evict(a, bundle)))
         return;
     if (bundle->stage == STAGE_SMALLEST)
         fail_constraints(a, a->steps[bundle->ranges[0].from / 2].inst);
@@ -237,6 +241,7 @@ static void allocate_until_only_waiting(Allocator *a) {
 void bundles_assign(Allocator *a) {
     occupancy_init(&a->occupancy, a->arena, 2 * a->step_count);
     a->split_budget = (int64_t)a->step_count * SPLIT_WORK_PER_STEP + SPLIT_WORK_FLOOR;
+    a->evict_budget = (int64_t)a->step_count * EVICT_WORK_PER_STEP + EVICT_WORK_FLOOR;
 
     /* Bundles within a block skip the queue: taken in order, they pack as tightly as can be. */
     Bundle *next = ARENA_RAW(a->arena, Bundle, a->mf->vregs.count);
