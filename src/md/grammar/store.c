@@ -83,7 +83,8 @@ FormId store_form(GrammarBuilder *builder, const Draft *draft) {
 }
 
 static const FormOperand *stored_operands(const Generator *gen, FormId form) {
-    return gen->form_operands.items + gen->forms.items[form].first_operand;
+    const FormOperand *all = gen->form_operands.items;
+    return all ? all + gen->forms.items[form].first_operand : NULL;
 }
 
 /* Whether a tree that the selector builds could ever look like this. */
