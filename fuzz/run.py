@@ -1,12 +1,17 @@
 #!/usr/bin/env python3
-"""Seed the fuzzers from the tests, and run each for a time. Findings go to BUILD/findings."""
+"""Seed the fuzzers from the tests, and run each for some CPU time.
+
+Findings go to BUILD/findings.
+"""
 import argparse
 import hashlib
 import os
 import re
+import signal
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -62,20 +67,40 @@ SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
 }
 
 
+def cpu_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().split()[13:15]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def stop_after(fuzzer: subprocess.Popen, seconds: int) -> int:
+    """libFuzzer's own limit is on the wall clock, which means little on a busy machine."""
+    while fuzzer.poll() is None and cpu_seconds(fuzzer.pid) < seconds:
+        time.sleep(1)
+    fuzzer.send_signal(signal.SIGUSR1)
+    return fuzzer.wait()
+
+
+def summary(log: str) -> str:
+    inputs = re.findall(r"number_of_executed_units: (\d+)", log)[-1]
+    edges = re.findall(r" cov: (\d+)", log)[-1]
+    return f"no finding in {inputs} inputs, which covered {edges} edges"
+
+
 def fuzz(build: Path, name: str, seconds: int) -> bool:
     corpus, log = build / "corpus" / name, build / f"{name}.log"
     corpus.mkdir(parents=True, exist_ok=True)
     for seed in SEEDS[name]():
         (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
     # A fatal error leaves the process in real use, and so frees nothing here.
-    command = [str(build / "bin" / f"fuzz_{name}"), str(corpus), f"-max_total_time={seconds}",
+    command = [str(build / "bin" / f"fuzz_{name}"), str(corpus), "-print_final_stats=1",
                f"-artifact_prefix={build}/findings/{name}-", "-max_len=16384", "-timeout=60",
                "-close_fd_mask=3", "-detect_leaks=0", "-rss_limit_mb=6000"]
     with log.open("w") as output:
-        status = subprocess.run(command, stdin=subprocess.DEVNULL, stderr=output,
-                                env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}).returncode
-    print(f"{name}: {log.read_text(errors='replace').splitlines()[-1]}" if status == 0
-          else f"{name}: FAILED; see {log}", flush=True)
+        fuzzer = subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=output,
+                                  env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})
+        status = stop_after(fuzzer, seconds)
+    result = f"FAILED; see {log}" if status else summary(log.read_text(errors="replace"))
+    print(f"{name}: {result}", flush=True)
     return status == 0
 
 
