@@ -95,8 +95,78 @@ def callers(size: int) -> str:
             + function(f"x = f{count}(x);"))
 
 
-WRITERS: list[Callable[[int], str]] = [statements, calls, variables, branches, exits, chain, gotos, loops, cases,
-                                       sparse, interpreter, locals_in_memory, table, records, functions, callers]
+def live_in_branches(size: int) -> str:
+    """Each of many variables is live across each of many blocks."""
+    count = size // 10
+    return function(repeat(count, lambda i: f"unsigned v{i} = call({i});")
+                    + repeat(count, lambda i: f"if (call(x)) v{i} += data[{i % 61}];")
+                    + repeat(count, lambda i: f"x = x * 3 + v{i};"))
+
+
+def live_in_loop(size: int) -> str:
+    count = size // 10
+    return function(repeat(count, lambda i: f"unsigned v{i} = {i};") + "while (call(x)) {"
+                    + repeat(count, lambda i: f"v{i} += v{(i + 1) % count} ^ data[{i % 61}];") + "} x = v0;")
+
+
+def nested_lives(size: int) -> str:
+    count = size // 5
+    return function(repeat(count, lambda i: f"unsigned v{i} = data[x++ & 63];")
+                    + repeat(count, lambda i: f"data[y & 63] = y ^= v{count - 1 - i};"))
+
+
+def members(size: int) -> str:
+    count = size // 2
+    return ("struct big {" + repeat(count, lambda i: f"unsigned m{i};") + "} big = {"
+            + repeat(count, lambda i: f".m{count - 1 - i} = {i},") + "}; void take(struct big *);\n"
+            + function("struct big b;" + repeat(count, lambda i: f"b.m{i} = big.m{i} + x;") + "take(&b);"))
+
+
+def strings(count: int) -> str:
+    return "void put(const char *);\n" + function(repeat(count, lambda i: f'put("line {i}");'))
+
+
+def macros(count: int) -> str:
+    return (repeat(count, lambda i: f"#define M{i}(a) ((a) + {i})\n#if M{i}(1)\nenum {{ e{i} = M{i}(2) }};\n#endif")
+            + "\n" + function(f"x = e{count - 1};"))
+
+
+def long_sum(count: int) -> str:
+    return function("x = y" + repeat(count // 3, lambda i: f"{'+^-'[i % 3]} data[{i % 61}] * {i}") + ";")
+
+
+def long_condition(count: int) -> str:
+    return function("if (y" + repeat(count // 8, lambda i: f"|| (x != {i * 3} && call({i}))") + ") x = call(y);")
+
+
+def globals_in_use(size: int) -> str:
+    count = size // 2
+    return (repeat(count, lambda i: f"unsigned g{i};")
+            + function(repeat(count, lambda i: f"g{i} = g{i * 7919 % count} + x;")))
+
+
+def arguments(size: int) -> str:
+    count = size // 10
+    return "unsigned many(int, ...);\n" + function("x = many(0" + repeat(count, lambda i: f", call({i})") + ");")
+
+
+def helpers(size: int) -> str:
+    """One function calls each of many small ones."""
+    count = size // 5
+    return (repeat(count, lambda i: f"static unsigned h{i}(unsigned x) {{ return x > {i} ? x : data[x]; }}")
+            + function(repeat(count, lambda i: f"x += h{i}(y++);")))
+
+
+def threaded(size: int) -> str:
+    count = size // 10
+    return function("static void *const next[] = {" + repeat(count, lambda i: f"&&l{i},") + "};"
+                    + repeat(count, lambda i: f"l{i}: x += {i}; goto *next[call(x)];"))
+
+
+WRITERS: list[Callable[[int], str]] = [
+    statements, calls, variables, branches, exits, chain, gotos, loops, cases, sparse, interpreter, locals_in_memory,
+    table, records, functions, callers, live_in_branches, live_in_loop, nested_lives, members, strings, macros,
+    long_sum, long_condition, globals_in_use, arguments, helpers, threaded]
 SHAPES = {writer.__name__: writer for writer in WRITERS}
 
 
