@@ -4,7 +4,7 @@ set_source_files_properties(src/front/pp/predefine.c PROPERTIES
   COMPILE_DEFINITIONS MDCC_VERSION="${PROJECT_VERSION}")
 
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_SOURCE_DIR}
-     include/*.h include/mdcc/misaligned.h)
+     include/*.h include/mdcc/misaligned.h targets/*/include/*.h)
 foreach(header ${headers})
   configure_file(${header} lib/mdcc/${header} COPYONLY)
 endforeach()

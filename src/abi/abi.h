@@ -16,6 +16,10 @@ enum { ABI_NO_PROTOTYPE = INT32_MAX };
  * ones only. A call without a prototype is variadic, with ABI_NO_PROTOTYPE named. */
 const AbiPlan *abi_plan(Module *module, const AbiType *result, const AbiType *args,
                         uint32_t arg_count, uint32_t named_count, bool is_variadic);
+/* For a fixed list of arguments, each of which, like the result, is an integer of a word at most.
+ */
+const AbiPlan *abi_named_plan(Module *module, const NamedConvention *convention,
+                              const AbiType *result, const AbiType *args, uint32_t arg_count);
 const Signature *abi_signature(const AbiPlan *plan);
 
 /* Gives a scalar result. An aggregate one goes to `result_address`, which nothing that the callee

@@ -77,6 +77,8 @@ Value abi_call(Builder *b, const AbiPlan *plan, Value callee, const Value *args,
         pass_argument(b, plan, &plan->args[i], args[i], pieces);
     if (plan->passes_count)
         operands[count - 1] = count_floating_registers(b, plan);
+    for (uint32_t i = count - plan->preserved_count; i < count; i++)
+        operands[i] = ir_undef(b->fn, plan->signature.params[i - 1].mode);
 
     Value call = build_raw(b, OP_CALL, MODE_VOID, operands, count);
     ir_inst(b->fn, call)->signature = &plan->signature;
@@ -141,6 +143,7 @@ AbiEntry *abi_enter(Builder *b, Arena *arena, const AbiPlan *plan, bool uses_va_
 
     AbiEntry *entry = ARENA_NEW(arena, AbiEntry);
     entry->plan = plan;
+    entry->preserved = pieces + plan->signature.param_count - plan->preserved_count;
     if (uses_va_start) {
         fn->flags |= FUNC_USES_FRAME;
         entry->saved_registers = abi_save_unnamed(b, plan, pieces + plan->signature.param_count);
@@ -165,5 +168,7 @@ void abi_return(Builder *b, const AbiEntry *entry, Value value) {
         for (uint32_t i = 0; i < plan->signature.result_count; i++)
             pieces[i] = ir_undef(b->fn, plan->signature.results[i].mode);
     }
+    for (uint32_t i = 0; i < plan->preserved_count; i++)
+        pieces[plan->signature.result_count - plan->preserved_count + i] = entry->preserved[i];
     build_raw(b, OP_RETURN, MODE_VOID, pieces, plan->signature.result_count);
 }

@@ -335,17 +335,34 @@ static PieceList new_piece_list(Arena *arena, uint32_t capacity) {
                        .portions = {ARENA_RAW(arena, Portion, capacity), 0, capacity}};
 }
 
-const AbiPlan *abi_plan(Module *module, const AbiType *result, const AbiType *args,
-                        uint32_t arg_count, uint32_t named_count, bool is_variadic) {
+static AbiPlan *new_plan(Module *module, uint32_t arg_count, bool passes_count) {
     Arena *arena = &module->context->arena;
-    const Convention *convention = abi_convention(module);
     AbiPlan *plan = ARENA_NEW(arena, AbiPlan);
-    plan->passes_count = is_variadic && convention->count_register != NO_REG;
-    plan->params = new_piece_list(arena, arg_count + plan->passes_count);
+    plan->passes_count = passes_count;
+    plan->params = new_piece_list(arena, arg_count + passes_count);
     plan->results = new_piece_list(arena, 1);
     plan->args = ARENA_RAW(arena, Passed, arg_count);
     plan->arg_count = arg_count;
+    return plan;
+}
 
+static void finish_plan(AbiPlan *plan, const Placer *placer, bool is_variadic) {
+    plan->usage = placer->usage;
+    plan->signature = (Signature){.params = plan->params.pieces.items,
+                                  .results = plan->results.pieces.items,
+                                  .param_count = plan->params.pieces.count,
+                                  .result_count = plan->results.pieces.count,
+                                  .stack_size = placer->usage.stack,
+                                  .is_variadic = is_variadic};
+    if (plan->result.is_indirect && abi_convention(placer->module)->pops_result_address)
+        plan->signature.popped = (uint8_t)abi_word_size(placer->module);
+}
+
+const AbiPlan *abi_plan(Module *module, const AbiType *result, const AbiType *args,
+                        uint32_t arg_count, uint32_t named_count, bool is_variadic) {
+    const Convention *convention = abi_convention(module);
+    AbiPlan *plan =
+        new_plan(module, arg_count, is_variadic && convention->count_register != NO_REG);
     Placer placer = {.module = module, .lists = &convention->arguments, .out = &plan->params};
     placer.usage.stack = convention->reserved_stack;
     if (is_variadic && named_count != ABI_NO_PROTOTYPE && convention->variadic == VARIADIC_STACK)
@@ -359,16 +376,30 @@ const AbiPlan *abi_plan(Module *module, const AbiType *result, const AbiType *ar
         Piece count = {.mode = convention->extension, .reg = convention->count_register};
         add_piece(&placer, count, 0, 0);
     }
+    finish_plan(plan, &placer, is_variadic);
+    return plan;
+}
 
-    plan->usage = placer.usage;
-    plan->signature = (Signature){.params = plan->params.pieces.items,
-                                  .results = plan->results.pieces.items,
-                                  .param_count = plan->params.pieces.count,
-                                  .result_count = plan->results.pieces.count,
-                                  .stack_size = placer.usage.stack,
-                                  .is_variadic = is_variadic};
-    if (plan->result.is_indirect && convention->pops_result_address)
-        plan->signature.popped = (uint8_t)abi_word_size(module);
+static void pass_through(AbiPlan *plan, Placer *params, HardReg reg) {
+    const Target *target = params->module->target;
+    Piece piece = {.mode = target->banks[target->registers[reg].bank].mode, .reg = reg};
+    add_piece(params, piece, 0, 0);
+    add_piece(&(Placer){.module = params->module, .out = &plan->results}, piece, 0, 0);
+    plan->preserved_count++;
+}
+
+const AbiPlan *abi_named_plan(Module *module, const NamedConvention *convention,
+                              const AbiType *result, const AbiType *args, uint32_t arg_count) {
+    AbiPlan *plan = new_plan(module, arg_count, false);
+    Placer placer = {.module = module, .lists = &convention->arguments, .out = &plan->params};
+    placer.usage.stack = convention->reserved_stack;
+    place_result(plan, &placer, result);
+    for (uint32_t i = 0; i < arg_count; i++)
+        plan->args[i] = place_argument(&placer, &args[i], true);
+    for (HardReg reg = 0; reg < module->target->registers_count; reg++)
+        if (regset_has(convention->preserved, reg))
+            pass_through(plan, &placer, reg);
+    finish_plan(plan, &placer, false);
     return plan;
 }
 

@@ -39,6 +39,9 @@ struct AbiPlan {
     Passed *args;
     uint32_t arg_count;
     Usage usage;
+    /* Registers that only this convention preserves are the last parameters and the last results.
+     * A caller gives them no value, and takes none. */
+    uint32_t preserved_count;
     bool passes_count; /* the last parameter is the number of floating registers in use */
 };
 
@@ -75,6 +78,7 @@ void abi_copy(Builder *b, Value to, Value from, uint64_t size, uint32_t align);
 struct AbiEntry {
     const AbiPlan *plan;
     Value result_address;
+    const Value *preserved;
     Value saved_registers; /* the address of those that may hold unnamed arguments */
 };
 

@@ -36,6 +36,7 @@ static void release(Front *f) {
     VEC_FREE(&f->diagnostic_stack);
     VEC_FREE(&f->weak_names);
     VEC_FREE(&f->definitions);
+    VEC_FREE(&f->dynamic_symbols);
     VEC_FREE(&f->needed_bodies);
     arena_free(&f->declaration_arena);
     arena_free(&f->element_arena);
@@ -58,6 +59,7 @@ void front_compile(Module *module, Preprocessor *pp, const Dialect *dialect) {
         parser_attempt(f, parse_external_declaration, &(StmtList){0});
         arena_reset(&f->declaration_arena);
     }
+    dynamic_symbols_finish(f);
     symbols_finish(f);
     warn_of_unused_definitions(f);
     lower_needed_bodies(f);

@@ -46,6 +46,12 @@ typedef struct {
     void *meaning;
 } HiddenBinding;
 
+/* A declaration with the attribute `ifunc` or `symver`. */
+typedef struct {
+    Entity *entity;
+    Name resolver, version;
+} DynamicSymbol;
+
 /* Where the parser is. Recovery from an error restores it. */
 typedef struct {
     Arena *trees; /* where expressions, statements and locals go */
@@ -88,6 +94,7 @@ typedef struct {
     IndexVec weak_names; /* #pragma weak: pairs of a name and its target, or none */
 
     EntityVec definitions; /* to be settled at the end of the file */
+    VEC(DynamicSymbol) dynamic_symbols;
     VEC(Body *) needed_bodies;
     Map string_symbols;
     uint32_t local_static_count;
@@ -156,5 +163,8 @@ SymbolId string_symbol(Front *f, const Expr *string);
 SymbolId label_symbol(Front *f, Label *label);
 /* Settles tentative definitions, aliases and inline functions at the end of the file. */
 void symbols_finish(Front *f);
+
+/* dynamic_symbols.c */
+void dynamic_symbols_finish(Front *f);
 
 #endif

@@ -31,7 +31,7 @@ typedef struct {
     Visibility visibility;
     bool has_visibility;
     bool is_weak, is_weak_reference, is_common, is_never_common, is_gnu_inline;
-    bool is_deprecated, wants_result_used, has_own_convention;
+    bool is_deprecated, wants_result_used;
     uint8_t format_position;         /* of a parameter that is a format of printf, from 1; or 0 */
     bool wraps, ignores_alias_types; /* in a function's body, by the attribute `optimize` */
 } SymbolTraits;

@@ -137,6 +137,7 @@ typedef struct Module {
     Map symbol_of_name, symbol_of_constant;
     RegSet global_registers;    /* those of register variables: never allocated or saved */
     bool has_questions;         /* some function may hold is_constant or object_size */
+    bool has_vector_operands;   /* some asm statement takes vectors, as floats of 128 bits */
     VEC(const char *) assembly; /* the asm statements at file scope */
     struct DebugInfo *debug;    /* null without -g */
 } Module;

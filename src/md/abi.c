@@ -1,4 +1,4 @@
-/* abi.c: define_abi. */
+/* abi.c: define_abi and define_convention. */
 #include "md/generator.h"
 
 static unsigned integer_bank(const Generator *gen) {
@@ -206,4 +206,30 @@ void gen_read_abi(Generator *gen) {
     if (directive)
         read_convention(gen, directive);
     declare_va_list(gen);
+}
+
+static void read_named_convention(Generator *gen, const Sexp *directive) {
+    static const char *const clauses[] = {"arguments", "reserved_stack", "preserved", NULL};
+    const Sexp *name =
+        sexp_expect(gen->context, directive, 1, SEXP_STRING, "an attribute in quotes");
+    if (!name)
+        return;
+    sexp_check_clauses(gen->context, directive, 2, clauses);
+    NamedConvention convention = {.attribute = gen_text(gen, name->text),
+                                  .is_usual = directive->count == 2};
+    read_lists(gen, sexp_find(directive, "arguments"), &convention.arguments);
+    const Sexp *clause = sexp_find(directive, "reserved_stack");
+    if (clause)
+        convention.reserved_stack = (uint16_t)gen_integer(gen, clause, 1, 0, 4096);
+    clause = sexp_find(directive, "preserved");
+    for (uint32_t i = 1; clause && i < clause->count; i++)
+        convention.preserved =
+            regset_or(convention.preserved, gen_register_set(gen, clause->items[i]));
+    VEC_PUSH(&gen->context->arena, &gen->named_conventions, convention);
+}
+
+void gen_read_named_conventions(Generator *gen) {
+    VEC_FOR_EACH (directive, &gen->directives)
+        if (sexp_is(*directive, "define_convention"))
+            read_named_convention(gen, *directive);
 }

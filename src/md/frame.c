@@ -12,8 +12,8 @@ static HardReg read_pointer(Generator *gen, const Sexp *directive, const char *h
 }
 
 void gen_read_frame(Generator *gen) {
-    static const char *const clauses[] = {"stack_pointer", "frame_pointer", "grows", "align",
-                                          "red_zone",      "top_offset",    NULL};
+    static const char *const clauses[] = {"stack_pointer", "frame_pointer", "grows",        "align",
+                                          "red_zone",      "top_offset",    "shadow_stack", NULL};
     static const char *const directions[] = {"down", NULL};
     Machine *machine = &gen->machine;
     FrameRules *rules = &machine->frame;
@@ -35,6 +35,7 @@ void gen_read_frame(Generator *gen) {
         gen_keyword(gen, sexp_find(directive, "grows"), 1, directions);
     if (sexp_find(directive, "red_zone"))
         rules->red_zone = (uint16_t)gen_integer(gen, sexp_find(directive, "red_zone"), 1, 0, 4096);
+    rules->has_shadow_stack = sexp_find(directive, "shadow_stack") != NULL;
     rules->stack_align = gen_alignment(gen, directive, "align", rules->stack_align);
     if (machine->link_register == NO_REG)
         rules->return_address_size = machine->layout.mode_size[machine->layout.pointer_mode];

@@ -8,6 +8,7 @@ static const char *const known_directives[] = {
     "define_constants",
     "define_c",
     "define_machine",
+    "define_prelude",
     "define_memory",
     "define_device",
     "define_reset",
@@ -20,6 +21,7 @@ static const char *const known_directives[] = {
     "define_registers",
     "define_register_class",
     "define_abi",
+    "define_convention",
     "define_frame",
     "define_handler",
     "define_assembler",
@@ -84,6 +86,7 @@ static void check_directives(Generator *gen) {
 static void read_conventions(Generator *gen) {
     uint32_t errors = diag_error_count(gen->context);
     gen_read_cases(gen, "define_abi", gen_read_abi);
+    gen_read_named_conventions(gen);
     gen_read_cases(gen, "define_frame", gen_read_frame);
     gen_read_handlers(gen);
     if (diag_error_count(gen->context) == errors)
@@ -256,4 +259,16 @@ FragmentId gen_fragment(Generator *gen, const char *prologue, const Sexp *code) 
     VEC_PUSH(arena, &gen->fragments,
              (Fragment){arena_strndup(arena, prologue, strlen(prologue)), code});
     return (FragmentId)gen->fragments.count;
+}
+
+Text gen_words(Generator *gen, const Sexp *directive, const char *head) {
+    Context *context = gen->context;
+    const Sexp *clause = sexp_find(directive, head);
+    const char *words = "";
+    for (uint32_t i = 1; clause && i < clause->count; i++) {
+        const Sexp *word = sexp_expect(context, clause, i, SEXP_STRING, "a word in quotes");
+        if (word)
+            words = arena_printf(&context->arena, "%s%s%s", words, *words ? " " : "", word->text);
+    }
+    return gen_text(gen, words);
 }

@@ -49,6 +49,8 @@ void gen_free(Generator *gen);
 
 /* define_machine */
 void gen_read_machine(Generator *gen);
+/* The macros are defined if the clause's own condition holds, or else the given one. */
+void gen_read_predefines(Generator *gen, const Sexp *clause, uint16_t usual_condition);
 /* define_option, define_tuning */
 void gen_read_options(Generator *gen);
 /* define_attr */
@@ -63,6 +65,8 @@ void gen_read_devices(Generator *gen);
 void gen_read_registers(Generator *gen);
 /* define_abi */
 void gen_read_abi(Generator *gen);
+/* define_convention */
+void gen_read_named_conventions(Generator *gen);
 /* define_frame */
 void gen_read_frame(Generator *gen);
 /* Whether calls can work by those two. */
@@ -100,6 +104,8 @@ Text gen_text(Generator *gen, const char *text);
 void gen_predefine(Generator *gen, const char *macro);
 /* The strings of a clause, which may be null, as lines of assembly. */
 Text gen_lines(Generator *gen, const Sexp *clause);
+/* The clause's strings with spaces between them; empty if there is no such clause. */
+Text gen_words(Generator *gen, const Sexp *directive, const char *head);
 /* The directive with this head, or null. A second one is an error. */
 const Sexp *gen_find_directive(Generator *gen, const char *head);
 /* Item `index` of a list, or `low` after reporting that it is no integer in the range. */

@@ -157,11 +157,11 @@ static void read_alignments(Generator *gen, const Sexp *directive) {
 }
 
 /* (predefine "NAME" "NAME=value" ... (condition "C")) */
-static void read_predefines(Generator *gen, const Sexp *clause) {
+void gen_read_predefines(Generator *gen, const Sexp *clause, uint16_t usual_condition) {
     Context *context = gen->context;
     const Sexp *guard = sexp_find(clause, "condition");
     const Sexp *test = guard ? sexp_item(context, guard, 1, "a C condition") : NULL;
-    uint16_t condition = test ? gen_condition(gen, test) : 0;
+    uint16_t condition = test ? gen_condition(gen, test) : usual_condition;
     for (uint32_t i = 1; i < clause->count; i++) {
         if (clause->items[i] == guard || !sexp_expect(context, clause, i, SEXP_STRING, "a macro"))
             continue;
@@ -173,21 +173,29 @@ static void read_predefines(Generator *gen, const Sexp *clause) {
     }
 }
 
+static void add_to_prelude(Generator *gen, const Sexp *list) {
+    if (!sexp_expect(gen->context, list, 1, SEXP_CODE, "C in braces"))
+        return;
+    const char *earlier = gen->strings.items + gen->machine.prelude, *block = list->items[1]->text;
+    gen->machine.prelude = gen_text(gen, arena_printf(&gen->context->arena, "%s%.*s\n", earlier,
+                                                      (int)strlen(block) - 2, block + 1));
+}
+
 static void read_environment(Generator *gen, const Sexp *directive) {
     Context *context = gen->context;
     const Sexp *triple = sexp_find(directive, "triple");
     if (triple && sexp_expect(context, triple, 1, SEXP_STRING, "a triple in quotes"))
         gen->machine.triple = gen_text(gen, triple->items[1]->text);
     const Sexp *prelude = sexp_find(directive, "prelude");
-    if (prelude && sexp_expect(context, prelude, 1, SEXP_CODE, "C in braces")) {
-        const char *block = prelude->items[1]->text;
-        gen->machine.prelude = gen_text(
-            gen, arena_printf(&context->arena, "%.*s\n", (int)strlen(block) - 2, block + 1));
-    }
+    if (prelude)
+        add_to_prelude(gen, prelude);
+    VEC_FOR_EACH (other, &gen->directives)
+        if (sexp_is(*other, "define_prelude"))
+            add_to_prelude(gen, *other);
     for (uint32_t i = 2; i < directive->count; i++) {
         const Sexp *clause = directive->items[i];
         if (sexp_is(clause, "predefine"))
-            read_predefines(gen, clause);
+            gen_read_predefines(gen, clause, 0);
         else if (*sexp_head(clause) && sexp_find(directive, sexp_head(clause)) != clause)
             diag_error(context, clause->loc, "'%s' is given twice", sexp_head(clause));
     }

@@ -88,6 +88,11 @@ static void read_rule(Generator *gen, const Sexp *clause) {
                  (OptionRule){gen_condition(gen, clause->items[1]), gen_text(gen, message->text)});
 }
 
+static uint16_t is_on(Generator *gen, const Sexp *variable) {
+    return gen_condition(
+        gen, sexp_atom(&gen->context->arena, SEXP_STRING, variable->loc, variable->text));
+}
+
 static void read_dependences(Generator *gen, const Sexp *directive, const TargetOption *option) {
     for (uint32_t i = 3; i < directive->count; i++) {
         const Sexp *clause = directive->items[i];
@@ -95,6 +100,8 @@ static void read_dependences(Generator *gen, const Sexp *directive, const Target
             read_other_default(gen, clause, *option);
         else if (sexp_is(clause, "require"))
             read_rule(gen, clause);
+        else if (sexp_is(clause, "predefine"))
+            gen_read_predefines(gen, clause, is_on(gen, directive->items[2]));
     }
 }
 
@@ -105,8 +112,9 @@ static void read_option(Generator *gen, const Sexp *directive) {
     const Sexp *name = sexp_expect(context, directive, 1, SEXP_STRING, "a name in quotes");
     if (!name || !sexp_expect(context, directive, 2, SEXP_NAME, "the name of a C variable"))
         return;
-    sexp_check_clauses(context, directive, 3,
-                       (const char *[]){"default", "values", "parts", "when", "require", NULL});
+    sexp_check_clauses(
+        context, directive, 3,
+        (const char *[]){"default", "values", "parts", "when", "require", "predefine", NULL});
     size_t length = strcspn(name->text, "=");
     TargetOption option = {
         .name = gen_text(gen, arena_strndup(&context->arena, name->text, length)),
@@ -155,6 +163,7 @@ static void read_costs(Generator *gen, const Sexp *clause, Tuning *tuning) {
 static Tuning tuning_from_clauses(Generator *gen, const char *name, const Sexp *directive) {
     return (Tuning){
         .name = gen_text(gen, name),
+        .other_names = gen_words(gen, directive, "also"),
         .branch_cost = read_amount(gen, directive, "branch_cost", 0, DEFAULT_BRANCH_COST),
         .memory_cost = read_amount(gen, directive, "memory_cost", 1, DEFAULT_MEMORY_COST),
         .allows_misaligned = read_misaligned(gen, sexp_find(directive, "misaligned")),
@@ -172,7 +181,7 @@ static void read_tuning(Generator *gen, const Sexp *directive) {
     sexp_check_clauses(gen->context, directive, 2,
                        (const char *[]){"branch_cost", "costs", "memory_cost", "misaligned",
                                         "issue_rate", "taken_branch_penalty", "interlocks",
-                                        "schedule_early", NULL});
+                                        "schedule_early", "also", NULL});
     Tuning tuning = tuning_from_clauses(gen, name->text, directive);
     if (sexp_find(directive, "costs"))
         read_costs(gen, sexp_find(directive, "costs"), &tuning);

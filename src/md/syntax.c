@@ -83,12 +83,16 @@ static void read_assembler(Generator *gen, const Sexp *directive) {
                                           "dot_ahead",
                                           "trusted_branches",
                                           "numbered_registers",
+                                          "landing_pad",
+                                          "idle_registers",
                                           NULL};
     Syntax *syntax = &gen->machine.syntax;
     sexp_check_clauses(gen->context, directive, 1, clauses);
     syntax->header = gen_lines(gen, sexp_find(directive, "header"));
     syntax->before_asm = gen_lines(gen, sexp_find(directive, "before_asm"));
     syntax->after_asm = gen_lines(gen, sexp_find(directive, "after_asm"));
+    syntax->landing_pad = gen_lines(gen, sexp_find(directive, "landing_pad"));
+    syntax->idle_registers = gen_words(gen, directive, "idle_registers");
     read_data_directives(gen, sexp_find(directive, "data"));
     read_alignments(gen, directive);
     read_asm_pairs(gen, sexp_find(directive, "asm_pairs"));

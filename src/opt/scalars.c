@@ -32,6 +32,7 @@ typedef struct {
 
 typedef struct {
     bool is_rejected, is_copied_out;
+    bool holds_vectors; /* its parts are best as wide as the registers of asm statements */
     VEC(Use) uses;
     Unit *units; /* with one more at the end */
     VEC(Part) parts;
@@ -128,9 +129,13 @@ static void mark_cuts(Candidate *c) {
 }
 
 /* For a part at `offset`, with `room` units before the next cut. */
-static Mode choose_mode(const Replacer *r, const Unit *unit, uint32_t offset, uint32_t room) {
+static Mode choose_mode(const Replacer *r, const Candidate *c, uint32_t offset, uint32_t room) {
+    const Unit *unit = &c->units[offset];
+    uint32_t vector_size = r->layout->mode_size[MODE_F128];
     if (unit->mode && r->layout->mode_size[unit->mode] == room)
         return unit->mode;
+    if (c->holds_vectors && room >= vector_size && offset % vector_size == 0)
+        return MODE_F128;
     uint32_t size = r->layout->mode_size[r->layout->word_mode];
     while (size > room || offset % size)
         size /= 2;
@@ -146,7 +151,7 @@ static void make_parts(Replacer *r, Candidate *c, uint32_t slot_size) {
         if (end <= offset)
             for (end = offset + 1; c->units[end].is_used && !c->units[end].is_cut;)
                 end++;
-        Part part = {offset, .mode = choose_mode(r, &c->units[offset], offset, end - offset)};
+        Part part = {offset, .mode = choose_mode(r, c, offset, end - offset)};
         part.size = r->layout->mode_size[part.mode];
         while (offset < part.offset + part.size)
             c->units[offset++].part = (uint16_t)c->parts.count;
@@ -163,16 +168,24 @@ static const Part *parts_end(const Candidate *c, int64_t offset, uint32_t size) 
     return part_at(c, offset + size - 1) + 1;
 }
 
-static bool suits_use(const Candidate *c, const Use *use) {
+static bool keeps_vectors_whole(const Replacer *r) {
+    return r->fn->module->has_vector_operands && r->layout->has_int128;
+}
+
+static bool can_cut(const Replacer *r, Mode mode) {
+    return contents_are_bits(mode) || (mode == MODE_F128 && keeps_vectors_whole(r));
+}
+
+static bool suits_use(const Replacer *r, const Candidate *c, const Use *use) {
     const Part *first = part_at(c, use->offset), *end = parts_end(c, use->offset, use->size);
     bool is_scalar = use->kind == USE_LOAD || use->kind == USE_STORE;
     if (is_scalar && first->offset == use->offset && first->mode == use->mode)
         return true;
     for (const Part *part = first; part != end; part++)
-        if (!contents_are_bits(part->mode))
+        if (!can_cut(r, part->mode))
             return false;
     if (is_scalar)
-        return contents_are_bits(use->mode);
+        return can_cut(r, use->mode);
     return end - first <= (use->kind == USE_BLOCK_READ ? MAX_PARTS_COPIED_OUT : MAX_PARTS_WRITTEN);
 }
 
@@ -181,7 +194,7 @@ static bool plan_slot(Replacer *r, Candidate *c, uint32_t size) {
     mark_cuts(c);
     make_parts(r, c, size);
     VEC_FOR_EACH (use, &c->uses)
-        if (!suits_use(c, use))
+        if (!suits_use(r, c, use))
             return false;
     VEC_FOR_EACH (part, &c->parts)
         part->var = vars_declare(r->vars, part->mode);
@@ -275,6 +288,8 @@ static bool find_candidates(Replacer *r) {
         const Slot *slot = &r->fn->slots.items[id];
         bool suits = slot->kind == SLOT_LOCAL && slot->size && slot->size <= MAX_SLOT_SIZE;
         r->candidates[id].is_rejected = !suits;
+        r->candidates[id].holds_vectors =
+            keeps_vectors_whole(r) && slot->align >= r->layout->mode_size[MODE_F128];
         found |= suits;
     }
     return found;

@@ -73,4 +73,14 @@ typedef struct {
     Handler handlers[HANDLER_KINDS];
 } Convention;
 
+/* What an attribute such as regparm(1) puts in its place, for functions of integers and pointers.
+ */
+typedef struct {
+    Text attribute;
+    bool is_usual; /* the attribute changes nothing */
+    RegisterLists arguments;
+    uint16_t reserved_stack;
+    RegSet preserved; /* by the callee, besides the usual ones */
+} NamedConvention;
+
 #endif

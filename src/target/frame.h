@@ -17,6 +17,7 @@ typedef struct {
     /* The stack pointer has a bank of its own. Slots are then addressed from the frame pointer, and
      * stack arguments are pushed. */
     bool is_pointer_apart;
+    bool has_shadow_stack; /* a function can return only to where it was called from */
 } FrameRules;
 
 #endif

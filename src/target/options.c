@@ -109,12 +109,23 @@ static bool try_option(const Target *target, uint32_t index, const char *word) {
     return true;
 }
 
+bool target_lists(const Target *target, Text words, const char *word) {
+    for (const char *at = target_text(target, words); *at; at += strspn(at, " ")) {
+        size_t length = strcspn(at, " ");
+        if (length == strlen(word) && strncmp(at, word, length) == 0)
+            return true;
+        at += length;
+    }
+    return false;
+}
+
 static void select_tuning(Target *target, const char *name) {
     Context *context = target->plugin->context;
     const char *known = "";
     for (uint32_t i = 0; i < target->tunings_count; i++) {
         const Tuning *tuning = &target->tunings[i];
-        if (strcmp(target_text(target, tuning->name), name) == 0) {
+        if (strcmp(target_text(target, tuning->name), name) == 0 ||
+            target_lists(target, tuning->other_names, name)) {
             target->tuning = tuning;
             return;
         }

@@ -64,6 +64,7 @@ typedef enum __attribute__((packed)) {
 /* The first is the default, and -mtune=NAME picks another. */
 typedef struct {
     Text name;
+    Text other_names; /* words */
     uint8_t branch_cost;
     uint8_t costs[COST_KIND_COUNT]; /* in instructions; 0 leaves each instruction its own */
     uint8_t memory_cost;            /* of a reload */

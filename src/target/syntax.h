@@ -32,6 +32,8 @@ typedef struct {
 typedef struct {
     Text header;                /* lines that open each file */
     Text before_asm, after_asm; /* and those around the text of each asm statement */
+    Text landing_pad;           /* lines for wherever an indirect jump or call may land */
+    Text idle_registers;        /* words: those that an asm may clobber, and mdcc never uses */
     Text comment, label_prefix;
     Text immediate_prefix; /* in inline assembly; a form's text carries its own */
     Text data[MODE_COUNT]; /* the directive for an integer of each mode */

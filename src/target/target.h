@@ -125,4 +125,7 @@ HardReg target_find_register(const Target *target, const char *name);
 /* Runs a description's C. What `subject` points to depends on the kind of fragment. */
 intptr_t target_run_fragment(const Target *target, FragmentId fragment, void *subject);
 
+/* Whether `word` is among the words, which spaces part. */
+bool target_lists(const Target *target, Text words, const char *word);
+
 #endif

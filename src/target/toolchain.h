@@ -11,6 +11,7 @@ typedef struct {
     Text dynamic_linker;
     Text emulator; /* QEMU's program for user mode, and its flags */
     Text siblings; /* pairs of words: an option such as -m32, and the target that it chooses */
+    Text headers;  /* a directory among the shipped descriptions */
 } Toolchain;
 
 #endif

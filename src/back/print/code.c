@@ -41,6 +41,13 @@ static void explain_cycle(Printer *p, MInst *inst) {
     clock_follow_jump(p->clock, inst);
 }
 
+static void print_landing_pad(Printer *p) {
+    if (!p->syntax->landing_pad)
+        return;
+    print_text(p, p->syntax->landing_pad);
+    p->write->lines(p, NO_LOC);
+}
+
 static void print_block(Printer *p, BlockId id) {
     const MBlock *block = &p->mf->blocks.items[id];
     if (block->is_aligned)
@@ -49,6 +56,8 @@ static void print_block(Printer *p, BlockId id) {
         p->write->block_label(p, id);
     VEC_FOR_EACH (label, &block->labels)
         p->write->label(p, *label);
+    if (block->labels.count)
+        print_landing_pad(p);
     if (p->clock && (block->is_jump_target || block->labels.count))
         clock_reset(p->clock, p->mf);
     if (p->marks)
@@ -60,6 +69,8 @@ static void print_block(Printer *p, BlockId id) {
         p->write->inst(p, *inst);
         if (p->clock)
             explain_cycle(p, *inst);
+        if ((*inst)->flags & MIF_RETURNS_TWICE)
+            print_landing_pad(p);
     }
 }
 
@@ -76,6 +87,7 @@ static void print_body(Printer *p, IndexVec order) {
         p->write->label(p, marks_begin(p->marks, fn->module, described));
     }
     print_unwind_note(p, ".cfi_startproc");
+    print_landing_pad(p);
     VEC_FOR_EACH (block, &order)
         print_block(p, *block);
     print_unwind_note(p, ".cfi_endproc");

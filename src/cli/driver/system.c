@@ -31,6 +31,10 @@ static Words system_directories(Job *job) {
     if (!settings->omits_standard_includes)
         VEC_PUSH(arena, &all,
                  arena_printf(arena, "%s/lib/mdcc/include", process_prefix(&job->context)));
+    const char *own = target_text(job->target, job->target->machine->toolchain.headers);
+    if (!settings->omits_standard_includes && *own)
+        VEC_PUSH(arena, &all,
+                 arena_printf(arena, "%s/lib/mdcc/targets/%s", process_prefix(&job->context), own));
     if (!settings->omits_standard_includes && !*job->triple)
         VEC_PUSH(arena, &all,
                  arena_printf(arena, "%s/lib/mdcc/runtime/include", process_prefix(&job->context)));

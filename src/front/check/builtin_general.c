@@ -211,6 +211,15 @@ Expr *expand_strlen(Front *f, const BuiltinCall *call) {
     return expr_constant(f, call->result, length, call->loc);
 }
 
+Expr *expand_strcmp(Front *f, const BuiltinCall *call) {
+    const char *left = builtin_literal_text(f, call->args[0]);
+    const char *right = left ? builtin_literal_text(f, call->args[1]) : NULL;
+    if (!right)
+        return NULL;
+    int order = strcmp(left, right);
+    return expr_int(f, (order > 0) - (order < 0), call->loc);
+}
+
 Expr *expand_memset(Front *f, const BuiltinCall *call) {
     Expr *unit = expr_convert(f, call->args[1], basic_type(f, TYPE_UNSIGNED_CHAR));
     return expr_operation(f, OP_SET_MEMORY, call->result,

@@ -54,6 +54,8 @@ Expr *expand_setjmp(Front *f, const BuiltinCall *call) {
 }
 
 Expr *expand_longjmp(Front *f, const BuiltinCall *call) {
+    if (f->module->target->machine->frame.has_shadow_stack)
+        FAIL(f, call->loc, "built-in 'longjmp' is not supported with a shadow stack");
     return expr_then(f, call_helper(f, OP_WRITE_REGISTER, 1, first_word(f, call->args[0])),
                      expr_operation(f, OP_UNREACHABLE, call->result, NULL, 0, call->loc));
 }

@@ -6,6 +6,7 @@ static const char prefix[] = "__builtin_";
 static const Builtin builtins[] = {
 #define LIBRARY(name, prototype, flags) {name, prototype, NULL, 0, flags, true},
 #define EXPANDED(name, prototype, expand, detail) {name, prototype, expand, detail, 0, true},
+#define EXPANDED_PURE(name, prototype, expand) {name, prototype, expand, 0, SYMF_PURE, true},
 #define INTRINSIC(name, prototype, expand, detail) {name, prototype, expand, detail, 0, false},
 #include "front/check/builtins.def"
 };

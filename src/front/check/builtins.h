@@ -66,7 +66,8 @@ const Expr *builtin_pointed_string(const Expr *pointer, Bits *offset);
 /* The same, as text, if its chars are octets; or null. */
 const char *builtin_literal_text(const Front *f, const Expr *pointer);
 Expander expand_operation, expand_frame_query, expand_expect, expand_first_argument, expand_nothing;
-Expander expand_constant_p, expand_classify_type, expand_object_size, expand_strlen, expand_memset;
+Expander expand_constant_p, expand_classify_type, expand_object_size, expand_strcmp, expand_strlen,
+    expand_memset;
 Expander expand_va_start, expand_va_copy, expand_shuffle;
 enum { PLACE_FILE, PLACE_FUNCTION, PLACE_LINE };
 Expander expand_word_effect, expand_context_size, expand_instruction;

@@ -18,8 +18,24 @@ AsmOperandKind asm_operand_kind(const char *constraint, const Expr *value) {
     return allows_memory ? ASM_MEMORY : ASM_IMMEDIATE;
 }
 
+/* A vector that is wider than any integer register goes as a float, if a bank holds such. */
+static bool goes_as_float(const Front *f, const Type *type) {
+    return type->kind == TYPE_VECTOR && integer_mode_of(f, type) == MODE_I128 &&
+           f->module->target->machine->bank_of_mode[MODE_F128] != NO_BANK;
+}
+
+static Place as_float(Lowering *l, Value address, uint32_t align) {
+    l->f->module->has_vector_operands = true;
+    return (Place){.type = type_float(&l->f->types, MODE_F128),
+                   .address = address,
+                   .align = align,
+                   .may_alias = true};
+}
+
 /* The general registers hold the bits of whatever fits in them. */
 Mode asm_register_mode(const Front *f, const char *constraint, const Type *type) {
+    if (goes_as_float(f, type))
+        return MODE_F128;
     bool is_general = strchr(constraint, 'r') && !constraint[strspn(constraint, MODIFIERS "rmi")];
     bool is_paired = target_pairs_mode(f->module->target, type->mode);
     bool needs_integer = !type->mode || (is_general && mode_is_float(type->mode) && !is_paired);
@@ -28,11 +44,17 @@ Mode asm_register_mode(const Front *f, const char *constraint, const Type *type)
 
 /* `value` is a scalar, or the address of an aggregate. */
 static Value in_mode(Lowering *l, Type *type, Value value, Mode mode) {
+    if (goes_as_float(l->f, type))
+        return place_load(l, as_float(l, value, type->align));
     return type->mode == mode ? value : lower_to_integer(l, type, value);
 }
 
 static void store_output(Lowering *l, Place output, Value value) {
     Type *type = output.type;
+    if (goes_as_float(l->f, type)) {
+        place_store(l, as_float(l, output.address, output.align), value);
+        return;
+    }
     if (type->mode != ir_mode(l->fn, value))
         value = lower_from_integer(l, type, value);
     if (type->mode)

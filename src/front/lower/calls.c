@@ -1,6 +1,26 @@
 /* calls.c: calls, variable arguments, and the built-in operations that have effects. */
 #include "front/lower/lower.h"
 
+static bool fits_a_word(const Lowering *l, const AbiType *type) {
+    return !type->is_aggregate && !mode_is_float(type->mode) &&
+           type->mode <= l->f->types.layout->word_mode;
+}
+
+static const AbiPlan *named_plan(Lowering *l, const Type *function, const AbiType *result,
+                                 const AbiType *params, uint32_t count) {
+    Module *module = l->f->module;
+    const NamedConvention *convention =
+        &module->target->named_conventions[function->convention - 1];
+    bool is_simple = !function->is_variadic && fits_a_word(l, result);
+    for (uint32_t i = 0; i < count; i++)
+        is_simple &= fits_a_word(l, &params[i]);
+    if (!is_simple)
+        diag_fatal(l->f->context, l->b.loc ? l->b.loc : l->body->function->loc,
+                   "attribute '%s' is supported only for a fixed list of integers and pointers",
+                   target_text(module->target, convention->attribute));
+    return abi_named_plan(module, convention, result, params, count);
+}
+
 const AbiPlan *lower_plan(Lowering *l, Type *function, Type *const *args, uint32_t count,
                           bool is_definition) {
     bool is_fixed = function->has_prototype && count == function->length;
@@ -12,7 +32,9 @@ const AbiPlan *lower_plan(Lowering *l, Type *function, Type *const *args, uint32
         params[i] = type_abi(types, args[i]);
     uint32_t named_count = function->has_prototype ? function->length : ABI_NO_PROTOTYPE;
     bool is_variadic = function->has_prototype ? function->is_variadic : !is_definition;
-    const AbiPlan *plan = abi_plan(l->f->module, &result, params, count, named_count, is_variadic);
+    const AbiPlan *plan = function->convention ? named_plan(l, function, &result, params, count)
+                                               : abi_plan(l->f->module, &result, params, count,
+                                                          named_count, is_variadic);
     if (is_fixed)
         function->cached.plan = plan;
     return plan;

@@ -58,6 +58,10 @@ static void parse_arguments_of(Front *f, AsmStatement *statement, bool are_outpu
     while (accept(f, TOKEN_COMMA));
 }
 
+static bool is_idle(const Target *target, const char *name) {
+    return target_lists(target, target->machine->syntax.idle_registers, name + (*name == '%'));
+}
+
 static void parse_clobbers(Front *f, Asm *assembly) {
     if (!accept(f, TOKEN_COLON) || at(f, TOKEN_COLON) || at(f, TOKEN_RPAREN))
         return;
@@ -69,7 +73,7 @@ static void parse_clobbers(Front *f, Asm *assembly) {
             regset_add(&assembly->clobbers, reg);
         else if (!strcmp(name, "memory"))
             assembly->touches_memory = true;
-        else if (strcmp(name, "cc"))
+        else if (strcmp(name, "cc") && !is_idle(f->module->target, name))
             FAIL(f, loc, "unknown register '%s' in asm", name);
     } while (accept(f, TOKEN_COMMA));
 }

@@ -8,7 +8,7 @@ typedef enum {
     UNKNOWN,
     HINT,
     REFUSED,
-    CONVENTION, /* refused too, but a system header may declare what is never used */
+    CONVENTION, /* refused unless the target describes it */
     FLAG,
     TARGET_FLAG, /* refused unless the description provides for it */
     PRIORITIZED_FLAG,
@@ -23,6 +23,8 @@ typedef enum {
     WEAK,
     WEAK_REFERENCE,
     ALIAS,
+    RESOLVER,
+    VERSION,
     VISIBILITY,
     THREAD_MODEL,
     COMMON,
@@ -31,6 +33,7 @@ typedef enum {
     MALLOC,
     OPTIMIZE,
     TARGET,
+    CLONES, /* the default one serves for all */
     COPY,
     DEPRECATED,
     FORMAT,
@@ -82,7 +85,7 @@ bool front_has_attribute(uint32_t target_attributes, const char *name) {
     const Known *entry = find_attribute(name);
     Meaning meaning = entry->meaning;
     return meaning != UNKNOWN && !is_refused(target_attributes, entry) && meaning != CONVENTION &&
-           meaning != TARGET;
+           meaning != TARGET && meaning != RESOLVER && meaning != CLONES;
 }
 
 bool front_has_standard_attribute(const char *name) {
@@ -220,6 +223,8 @@ static void parse_argument(Front *f, Meaning meaning, Attributes *attributes) {
         break;
     case CLEANUP: attributes->cleanup = parse_cleanup(f); break;
     case SECTION: traits->section = parse_text(f); break;
+    case RESOLVER: attributes->resolver = parse_text(f); break;
+    case VERSION: attributes->version = parse_text(f); break;
     case VISIBILITY: parse_visibility(f, attributes); break;
     case THREAD_MODEL: parse_thread_model(f, traits); break;
     case TARGET: parse_target(f); break;
@@ -240,12 +245,12 @@ static bool apply(Front *f, const Known *entry, Attributes *attributes) {
     case UNKNOWN:
     case HINT:
     case TARGET_FLAG:
+    case CLONES:
     case FLAG: return false;
     case MALLOC: traits->flags |= has_argument ? 0 : SYMF_MALLOC; return false;
     case PACKED: attributes->is_packed = true; return false;
     case MAY_ALIAS: attributes->may_alias = true; return false;
     case TRANSPARENT_UNION: attributes->is_transparent = true; return false;
-    case CONVENTION: traits->has_own_convention = true; return false;
     case DEPRECATED: traits->is_deprecated = true; return false;
     case UNUSED: attributes->may_be_unused = true; return false;
     case RESULT_WANTED: traits->wants_result_used = true; return false;
@@ -262,6 +267,23 @@ static bool apply(Front *f, const Known *entry, Attributes *attributes) {
     }
 }
 
+static void parse_convention(Front *f, const char *name, SourceLoc loc, Attributes *attributes) {
+    if (accept(f, TOKEN_LPAREN)) {
+        int count = (int)parse_integer_constant(f, "a number of registers")->bits;
+        name = arena_printf(f->at.trees, "%s(%d)", name, count);
+        expect(f, TOKEN_RPAREN);
+    }
+    const Target *target = f->module->target;
+    for (uint32_t i = 0; i < target->named_conventions_count && i < UINT8_MAX; i++) {
+        const NamedConvention *convention = &target->named_conventions[i];
+        if (strcmp(target_text(target, convention->attribute), name) == 0) {
+            attributes->convention = convention->is_usual ? attributes->convention : i + 1;
+            return;
+        }
+    }
+    FAIL(f, loc, "attribute '%s' is not supported on this target", name);
+}
+
 static bool at_word(const Front *f) {
     return at(f, TOKEN_NAME) || f->token.kind >= TOKEN_KIND_COUNT;
 }
@@ -274,13 +296,14 @@ static void parse_attribute(Front *f, Attributes *attributes) {
     if (!info->attribute)
         info->attribute = find_attribute(spelled(f, word.text)) - known + 1;
     const Known *entry = &known[info->attribute - 1];
-    if (is_refused(front_target_attributes(f->module->target), entry) ||
-        (entry->meaning == CONVENTION && !source_place(f->context, word.loc).is_system))
+    if (is_refused(front_target_attributes(f->module->target), entry))
         FAIL(f, word.loc, "attribute '%s' is not supported", entry->name);
     if (entry->meaning == UNKNOWN)
         WARN(f, word.loc, "attributes", "unknown attribute '%s' is ignored", spelled(f, word.text));
     parser_advance(f);
-    if (apply(f, entry, attributes))
+    if (entry->meaning == CONVENTION)
+        parse_convention(f, entry->name, word.loc, attributes);
+    else if (apply(f, entry, attributes))
         parse_argument(f, entry->meaning, attributes);
     else if (at(f, TOKEN_LPAREN))
         parser_skip_brackets(f);

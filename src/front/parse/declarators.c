@@ -236,6 +236,17 @@ static void apply_step(Front *f, Step *step, Declarator *declarator) {
         declarator->type = apply_function(f, step, type);
 }
 
+/* It is that of the function that is nearest to the name. */
+static void give_convention(Front *f, const Declarator *declarator, const Type *specified) {
+    Type *type = declarator->type;
+    while (type != specified && type->kind != TYPE_FUNCTION)
+        type = type->base;
+    if (type != specified)
+        type->convention = declarator->attributes.convention;
+    else if (type->convention != declarator->attributes.convention)
+        FAIL(f, declarator->loc, "a calling convention needs a function's own declarator");
+}
+
 void parse_declarator(Front *f, const Specifiers *specifiers, Naming naming,
                       Declarator *declarator) {
     *declarator = (Declarator){.loc = f->token.loc, .attributes = specifiers->attributes};
@@ -255,8 +266,11 @@ void parse_declarator(Front *f, const Specifiers *specifiers, Naming naming,
     declarator->type = attributes_resize(f, attributes, specifiers->type, declarator->loc);
     if (attributes->may_alias)
         declarator->type = type_with_attributes(&f->types, declarator->type, 0, true);
+    const Type *specified = declarator->type;
     for (; steps; steps = steps->next)
         apply_step(f, steps, declarator);
+    if (attributes->convention)
+        give_convention(f, declarator, specified);
     if (f->debug && specifiers->typedef_name && declarator->name)
         debug_note_typedef(f, declarator->name, declarator->loc, specifiers->typedef_name);
 }

@@ -53,7 +53,6 @@ void declare_traits(Front *f, Entity *entity, const Declarator *declarator) {
     traits->is_gnu_inline |= given->is_gnu_inline;
     warn_of_declaration(f, entity,
                         declarator->attributes.may_be_unused || given->flags & SYMF_USED);
-    traits->has_own_convention |= given->has_own_convention;
     traits->is_deprecated |= given->is_deprecated;
     traits->wants_result_used |= given->wants_result_used;
     if (given->format_position)
@@ -142,6 +141,10 @@ Entity *declare_linked(Front *f, const Specifiers *specifiers, const Declarator 
         refuse_redeclaration(f, "asm label comes after a use of", entity, declarator->loc);
     bool had_alias = entity->traits.alias;
     declare_traits(f, entity, declarator);
+    if (declarator->attributes.resolver || declarator->attributes.version)
+        VEC_PUSH(NULL, &f->dynamic_symbols,
+                 (DynamicSymbol){entity, declarator->attributes.resolver,
+                                 declarator->attributes.version});
     if (entity->traits.alias && !had_alias)
         VEC_PUSH(NULL, &f->definitions, entity);
     entity_update_symbol(f, entity);

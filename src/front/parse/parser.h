@@ -85,6 +85,8 @@ typedef struct {
     SymbolTraits traits;
     uint32_t align;
     Mode mode;
+    uint8_t convention;     /* as in a Type */
+    Name resolver, version; /* of `ifunc` and `symver` */
     bool is_packed, may_alias, is_transparent, may_be_unused;
     uint64_t vector_size;
     Entity *cleanup;

@@ -50,9 +50,6 @@ static Expr *parse_name(Front *f) {
     entity->is_named = true;
     entity->is_read |= !at(f, TOKEN_ASSIGN) || !starts_statement;
     bool has_traits = entity->kind == ENTITY_FUNCTION || entity->kind == ENTITY_STATIC;
-    if (has_traits && entity->traits.has_own_convention)
-        FAIL(f, name.loc, "'%s' has the attribute 'regparm', which is not supported",
-             spelled(f, entity->name));
     if (has_traits && entity->traits.is_deprecated)
         WARN_OF(f, WARN_DEPRECATED, name.loc, "'%s' is deprecated", spelled(f, name.text));
     return expr_entity(f, entity, name.loc);

@@ -52,7 +52,8 @@ bool type_compatible_unqualified(const Type *a, const Type *b) {
             return false;
         return type_compatible_unqualified(a->base, b->base);
     case TYPE_FUNCTION:
-        return type_compatible_unqualified(a->base, b->base) && parameters_compatible(a, b);
+        return a->convention == b->convention && type_compatible_unqualified(a->base, b->base) &&
+               parameters_compatible(a, b);
     default: return !a->tag || !b->tag;
     }
 }

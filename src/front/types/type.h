@@ -84,7 +84,8 @@ struct Type {
     bool is_unsigned, is_complete, may_alias;
     bool is_variably_modified;
     bool has_prototype, is_variadic;
-    uint16_t depth; /* of derivation */
+    uint8_t convention; /* of a function: 1 + the index of a NamedConvention, or 0 for the usual */
+    uint16_t depth;     /* of derivation */
     uint32_t align;
     uint64_t size;
     uint64_t length; /* elements, or parameters */

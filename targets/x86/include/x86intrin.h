@@ -1,0 +1,2 @@
+/* x86intrin.h: the same as immintrin.h. */
+#include <immintrin.h>
