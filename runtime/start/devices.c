@@ -15,20 +15,6 @@ void __halt(int status) {
 #endif
 }
 
-#ifdef __MDCC_CONSOLE_ADDRESS__
-void __console_write(int character) {
-    *(volatile int *)__MDCC_CONSOLE_ADDRESS__ = character;
-}
-#endif
-
-size_t __console_read(void) {
-#ifdef __MDCC_CONSOLE_ADDRESS__
-    return (size_t) * (volatile int *)__MDCC_CONSOLE_ADDRESS__;
-#else
-    return SIZE_MAX;
-#endif
-}
-
 size_t __cycle_count(void) {
 #ifdef __MDCC_CYCLES_ADDRESS__
     return *(volatile size_t *)__MDCC_CYCLES_ADDRESS__;

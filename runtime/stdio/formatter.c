@@ -43,61 +43,118 @@ static void put_field(Formatter *f, const char *prefix, int zeros, const char *t
     __format_repeat(f, ' ', spaces);
 }
 
-/* A long value is divided a bit at a time, which spares every program a wide division routine. */
-static unsigned take_digit(unsigned long long *value, unsigned base) {
-    if (*value <= UINT_MAX) {
-        unsigned small = (unsigned)*value;
-        unsigned rest = base == 10 ? small / 10 : base == 16 ? small / 16 : small / 8;
-        *value = rest;
-        return base == 10 ? small - rest * 10 : small & (base - 1);
+/* An integer of any length, in as many limbs as it needs. Arithmetic on it is by loops, which
+ * spares every program the wide routines. */
+typedef struct {
+    union {
+        unsigned word;
+        unsigned long long_word;
+        unsigned long long longest;
+        Natural limbs[sizeof(long long) / sizeof(Natural)];
+    };
+    Natural count;
+} Number;
+
+enum { LIMB_BITS = sizeof(Natural) * CHAR_BIT };
+
+/* Puts the lowest limb first. */
+static void order_limbs(Number *n) {
+    Natural *first = n->limbs, *last = first + n->count - 1;
+    for (; __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ && first < last; first++, last--) {
+        Natural kept = *first;
+        *first = *last;
+        *last = kept;
     }
-    unsigned remainder = 0;
-    for (int i = sizeof *value * CHAR_BIT; i > 0; i--) {
-        remainder += remainder + (*value > ULLONG_MAX / 2);
-        *value = *value + *value + (remainder >= base);
-        if (remainder >= base)
-            remainder -= base;
+}
+
+static unsigned narrowed(unsigned word, Length length, bool is_signed) {
+    if (length == LENGTH_CHAR)
+        return is_signed ? (unsigned)(signed char)word : (unsigned char)word;
+    if (length == LENGTH_SHORT)
+        return is_signed ? (unsigned)(short)word : (unsigned short)word;
+    return word;
+}
+
+static void read_number(Formatter *f, Number *n, Length length, bool is_signed) {
+    if (length == LENGTH_LONG_LONG) {
+        n->longest = va_arg(f->arguments, unsigned long long);
+        n->count = sizeof n->longest / sizeof(Natural);
+    } else if (length == LENGTH_LONG && sizeof(long) > sizeof(int)) {
+        n->long_word = va_arg(f->arguments, unsigned long);
+        n->count = sizeof n->long_word / sizeof(Natural);
+    } else {
+        n->word = narrowed(va_arg(f->arguments, unsigned), length, is_signed);
+        n->count = sizeof n->word / sizeof(Natural);
+    }
+    order_limbs(n);
+}
+
+/* Tells whether it was negative. */
+static bool make_positive(Number *n) {
+    if (!(n->limbs[n->count - 1] >> (LIMB_BITS - 1)))
+        return false;
+    Natural carry = 1, *limb = n->limbs;
+    for (Natural left = n->count; left; left--, limb++) {
+        *limb = (Natural)(~*limb + carry);
+        if (*limb)
+            carry = 0;
+    }
+    return true;
+}
+
+/* False if nothing is left. */
+static bool trim(Number *n) {
+    while (n->count && !n->limbs[n->count - 1])
+        n->count--;
+    return n->count;
+}
+
+/* Divides a bit at a time, and gives the remainder. */
+static Natural take_digit(Number *n, Natural base) {
+    if (!IS_SMALL && n->count == 1) {
+        Natural whole = n->limbs[0];
+        n->limbs[0] = base == 10 ? whole / 10 : base == 16 ? whole / 16 : whole / 8;
+        return base == 10 ? whole - n->limbs[0] * 10 : whole & (base - 1);
+    }
+    Natural remainder = 0;
+    for (Natural *limb = n->limbs + n->count; limb-- != n->limbs;) {
+        Natural bits = *limb;
+        for (Natural left = LIMB_BITS; left; left--) {
+            remainder = (Natural)(remainder + remainder + (bits >> (LIMB_BITS - 1)));
+            bits += bits;
+            if (remainder >= base) {
+                remainder -= base;
+                bits++;
+            }
+        }
+        *limb = bits;
     }
     return remainder;
 }
 
-static void put_unsigned(Formatter *f, const char *prefix, unsigned long long value) {
-    unsigned base = f->letter == 'o' ? 8 : f->letter == 'x' || f->letter == 'p' ? 16 : 10;
+static void put_integer(Formatter *f, Length length) {
+    char letter = f->letter, prefix[3] = "";
+    bool is_signed = letter == 'd' || letter == 'i';
+    Natural base = letter == 'o' ? 8 : letter == 'x' || letter == 'p' ? 16 : 10;
+    Number n;
+    read_number(f, &n, letter == 'p' ? LENGTH_OF(void *) : length, is_signed);
+    if (is_signed)
+        prefix[0] = format_sign(f, make_positive(&n));
     char digits[MAX_DIGITS], *end = digits + MAX_DIGITS, *first = end;
-    if (f->flags & FLAG_ALTERNATE && base == 16 && value)
-        prefix = f->is_upper ? "0X" : "0x";
-    while (value)
-        *--first = format_digit(f, take_digit(&value, base));
-    int length = (int)(end - first), least = f->precision < 0 ? 1 : f->precision;
-    if (f->precision >= 0)
+    while (trim(&n))
+        *--first = format_digit(f, take_digit(&n, base));
+    int count = (int)(end - first), zeros = 1 - count;
+    if (f->precision >= 0) {
+        zeros = f->precision - count;
         f->flags &= ~FLAG_ZEROS;
-    int zeros = least > length ? least - length : f->flags & FLAG_ALTERNATE && base == 8;
-    put_field(f, prefix, zeros, first, (size_t)length);
-}
-
-static unsigned long long next_integer(Formatter *f, Length length, bool is_signed) {
-    if (length == LENGTH_LONG_LONG)
-        return va_arg(f->arguments, unsigned long long);
-    unsigned long value;
-    if (length == LENGTH_LONG && sizeof(long) > sizeof(int)) {
-        value = va_arg(f->arguments, unsigned long);
-    } else {
-        unsigned word = va_arg(f->arguments, unsigned);
-        unsigned mask = length == LENGTH_CHAR    ? UCHAR_MAX
-                        : length == LENGTH_SHORT ? USHRT_MAX
-                                                 : UINT_MAX;
-        value = word & mask;
-        if (is_signed && value > mask / 2)
-            value |= ~(unsigned long)mask;
     }
-    return is_signed ? (unsigned long long)(long)value : value;
-}
-
-static void put_integer(Formatter *f, Length length, bool is_signed) {
-    unsigned long long value = next_integer(f, length, is_signed);
-    bool is_negative = is_signed && (long long)value < 0;
-    char sign[2] = {is_signed ? format_sign(f, is_negative) : '\0'};
-    put_unsigned(f, sign, is_negative ? -value : value);
+    if (zeros <= 0)
+        zeros = f->flags & FLAG_ALTERNATE && base == 8;
+    if (letter == 'p' || (f->flags & FLAG_ALTERNATE && base == 16 && count)) {
+        prefix[0] = '0';
+        prefix[1] = f->is_upper ? 'X' : 'x';
+    }
+    put_field(f, prefix, zeros, first, (size_t)count);
 }
 
 static void put_text(Formatter *f, const char *text, size_t length) {
@@ -125,11 +182,11 @@ static void put_float(Formatter *f, Length length) {
 static void convert(Formatter *f, Length length) {
     switch (f->letter) {
     case 'd':
-    case 'i': put_integer(f, length, true); break;
+    case 'i':
     case 'o':
     case 'u':
-    case 'x': put_integer(f, length, false); break;
-    case 'p': put_unsigned(f, "0x", (uintptr_t)va_arg(f->arguments, void *)); break;
+    case 'x':
+    case 'p': put_integer(f, length); break;
     case 'c': put_text(f, &(char){(char)va_arg(f->arguments, int)}, 1); break;
     case 's': put_string(f, va_arg(f->arguments, const char *)); break;
     case 'n': __store_integer(va_arg(f->arguments, void *), length, (long long)f->count); break;
@@ -142,15 +199,15 @@ static void convert(Formatter *f, Length length) {
     }
 }
 
-static unsigned flag_of(char letter) {
-    unsigned flag = 1;
+static Natural flag_of(char letter) {
+    Natural flag = 1;
     for (const char *known = FLAG_LETTERS; *known; known++, flag += flag)
         if (*known == letter)
             return flag;
     return 0;
 }
 
-static int read_number(Formatter *f, const char **format) {
+static int read_amount(Formatter *f, const char **format) {
     if (**format != '*')
         return __read_count(format);
     ++*format;
@@ -160,9 +217,9 @@ static int read_number(Formatter *f, const char **format) {
 /* From just after the %, to just after the conversion's letter. */
 static const char *put_conversion(Formatter *f, const char *format) {
     f->flags = 0;
-    for (unsigned flag; (flag = flag_of(*format)); format++)
+    for (Natural flag; (flag = flag_of(*format)); format++)
         f->flags |= flag;
-    f->width = read_number(f, &format);
+    f->width = read_amount(f, &format);
     if (f->width < 0) {
         f->flags |= FLAG_LEFT;
         f->width = -f->width;
@@ -170,7 +227,7 @@ static const char *put_conversion(Formatter *f, const char *format) {
     f->precision = -1;
     if (*format == '.') {
         format++;
-        f->precision = read_number(f, &format);
+        f->precision = read_amount(f, &format);
     }
     Length length = __read_length(&format);
     f->is_upper = *format >= 'A' && *format <= 'Z';

@@ -2,6 +2,8 @@
 #ifndef RUNTIME_STDIO_FORMATTER_H
 #define RUNTIME_STDIO_FORMATTER_H
 
+#include "../small.h"
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -21,7 +23,7 @@ typedef struct {
     bool has_failed;
 
     /* The conversion at hand. */
-    unsigned flags;
+    Natural flags;
     int width;
     int precision; /* negative if there is none */
     char letter;   /* in lower case */
@@ -37,7 +39,7 @@ void __format_repeat(Formatter *f, char character, int count);
  * the number of spaces that must follow. */
 int __format_open_field(Formatter *f, const char *prefix, int length);
 
-static inline char format_digit(const Formatter *f, unsigned digit) {
+static inline char format_digit(const Formatter *f, Natural digit) {
     return (char)(digit + (digit < 10 ? '0' : f->is_upper ? 'A' - 10 : 'a' - 10));
 }
 

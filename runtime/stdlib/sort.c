@@ -1,4 +1,6 @@
 /* sort.c: heapsort, which needs no stack and is never quadratic, and binary search. */
+#include "../small.h"
+
 #include <stdlib.h>
 
 typedef int Comparison(const void *, const void *);
@@ -13,7 +15,7 @@ typedef unsigned Word __attribute__((mode(word), may_alias));
 
 static void exchange(char *a, char *b, size_t size) {
     char *end = a + size;
-    if (((size_t)a | (size_t)b | size) % sizeof(Word) == 0) {
+    if (!IS_SMALL && ((size_t)a | (size_t)b | size) % sizeof(Word) == 0) {
         for (; a != end; a += sizeof(Word), b += sizeof(Word)) {
             Word kept = *(Word *)a;
             *(Word *)a = *(Word *)b;

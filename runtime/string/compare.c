@@ -1,8 +1,9 @@
-/* compare.c: orders of strings and blocks. A char may be as wide as an int, so none subtracts. */
+/* compare.c: orders of strings and blocks. */
 #include <string.h>
 
+/* Where a char is as wide as an int, the difference may overflow. */
 static int order(unsigned char a, unsigned char b) {
-    return a < b ? -1 : a > b;
+    return sizeof(int) > 1 ? a - b : a < b ? -1 : a > b;
 }
 
 int memcmp(const void *left, const void *right, size_t size) {

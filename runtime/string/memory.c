@@ -1,4 +1,6 @@
 /* memory.c: blocks of memory, by words where their alignment allows. */
+#include "../small.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -11,7 +13,7 @@ enum { UNROLLS = false };
 #else
 enum { UNROLLS = true };
 #endif
-enum { STRIDE = 4 * sizeof(Word) };
+enum { STRIDE = 4 * sizeof(Word), USES_WORDS = sizeof(Word) > 1 && !IS_SMALL };
 
 static bool is_aligned(const void *address) {
     return (uintptr_t)address % sizeof(Word) == 0;
@@ -24,7 +26,7 @@ static bool can_align_both(const void *first, const void *second, size_t size) {
 static inline __attribute__((always_inline)) void copy_upward(char *to, const char *from,
                                                               size_t size) {
     const char *end = from + size;
-    if (sizeof(Word) > 1 && can_align_both(to, from, size)) {
+    if (USES_WORDS && can_align_both(to, from, size)) {
         while (!is_aligned(to))
             *to++ = *from++;
         for (const char *last = end - sizeof(Word); from <= last;
@@ -36,14 +38,15 @@ static inline __attribute__((always_inline)) void copy_upward(char *to, const ch
 }
 
 static void copy_downward(char *to, const char *from, size_t size) {
-    if (sizeof(Word) > 1 && can_align_both(to, from, size)) {
+    if (USES_WORDS && can_align_both(to, from, size)) {
         for (; !is_aligned(to + size); size--)
             to[size - 1] = from[size - 1];
         for (; size >= sizeof(Word); size -= sizeof(Word))
             ((Word *)(to + size))[-1] = ((const Word *)(from + size))[-1];
     }
-    while (size--)
-        to[size] = from[size];
+    const char *next = from + size;
+    for (to += size; next != from;)
+        *--to = *--next;
 }
 
 void *memcpy(void *to, const void *from, size_t size) {
@@ -61,7 +64,7 @@ void *memmove(void *to, const void *from, size_t size) {
 
 void *memset(void *start, int value, size_t size) {
     unsigned char *to = start, *end = to + size, unit = (unsigned char)value;
-    if (sizeof(Word) > 1 && size >= sizeof(Word)) {
+    if (USES_WORDS && size >= sizeof(Word)) {
         Word word = (Word)-1 / (unsigned char)-1 * unit;
         while (!is_aligned(to))
             *to++ = unit;

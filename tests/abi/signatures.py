@@ -10,10 +10,12 @@ from dataclasses import dataclass, field
 
 INTEGERS = {"signed char": 7, "unsigned char": 8, "short": 15, "unsigned short": 16, "_Bool": 1,
             "int": 31, "unsigned": 32, "long long": 63, "unsigned long long": 64}
+SMALL_INTEGERS = {**INTEGERS, "int": 15, "unsigned": 16, "long": 31, "unsigned long": 32}
 FLOATS = ["float", "double"] * 4 + ["long double", "quad"]
 COMPLEX = ["_Complex float", "_Complex double", "_Complex long double"]
 VECTOR_ELEMENTS = {"signed char": 1, "short": 2, "int": 4, "long long": 8, "float": 4, "double": 8}
 PROMOTED = {"float": "double", **{name: "int" for name, bits in INTEGERS.items() if bits < 31}}
+SMALL_PROMOTED = {**PROMOTED, "unsigned short": "unsigned"}
 
 PRELUDE = """\
 #include <stdarg.h>
@@ -32,7 +34,15 @@ typedef long long wide;
 #endif
 typedef char *pointer;
 extern int failures;
+#if __SIZEOF_POINTER__ == 2
+void fail(int line);
+#define CHECK(test) if (!(test)) fail(__LINE__)
+#ifdef CALLER
+void fail(int line) { failures++, printf("line %d\\n", line); }
+#endif
+#else
 #define CHECK(test) if (!(test)) failures++, printf("%s: %s\\n", __func__, #test)
+#endif
 """
 
 
@@ -45,12 +55,15 @@ class Type:
 
 
 class Program:
-    def __init__(self, seed):
+    def __init__(self, seed, is_small):
         self.random = random.Random(seed)
+        self.is_small = is_small
+        self.integers = SMALL_INTEGERS if is_small else INTEGERS
+        self.promoted = SMALL_PROMOTED if is_small else PROMOTED
         self.shared, self.caller, self.callee = [], [], []
 
     def scalar(self):
-        kinds = [list(INTEGERS), FLOATS, COMPLEX, ["pointer"], ["wide"]]
+        kinds = [list(self.integers), FLOATS, COMPLEX, ["pointer"], ["wide"]]
         return Type(self.random.choice(self.random.choices(kinds, [9, 10, 1, 1, 1])[0]))
 
     def vector(self):
@@ -62,14 +75,14 @@ class Program:
         return Type(name, [(f"[{i}]", Type(element)) for i in range(length)], is_aggregate=True)
 
     def plain(self):
-        return self.vector() if self.random.random() < 0.1 else self.scalar()
+        return self.vector() if self.random.random() < 0.1 and not self.is_small else self.scalar()
 
     def member(self, name, depth):
         """Its declaration, and the (access, type) of each value in it."""
         chance = self.random.random()
         if chance < 0.1:
             holder = self.random.choice(["unsigned char", "unsigned", "unsigned long long"])
-            bits = self.random.randint(1, INTEGERS[holder])
+            bits = self.random.randint(1, self.integers[holder])
             return f"{holder} {name} : {bits};", [(name, Type(holder, bits=bits))]
         element = self.aggregate(depth + 1) if chance < 0.25 and depth < 2 else self.plain()
         if self.random.random() < 0.15:
@@ -83,7 +96,8 @@ class Program:
         members = [self.member(f"m{i}", depth) for i in range(count)]
         keyword = "union" if count and self.random.random() < 0.15 else "struct"
         attribute = self.random.choices(
-            ["", "packed", "aligned(8)", "aligned(16)", "aligned(32)"], [40, 4, 2, 2, 1])[0]
+            ["", "packed", "aligned(8)", "aligned(16)", "aligned(32)"],
+            [1, 0, 0, 0, 0] if self.is_small else [40, 4, 2, 2, 1])[0]
         name = f"T{len(self.shared)}"
         body = " ".join(declaration for declaration, _ in members)
         self.shared.append(f"typedef {keyword} __attribute__(({attribute})) {{ {body} }} {name};")
@@ -110,17 +124,18 @@ class Program:
         if type_.name == "wide":
             return f"WIDE({self.random.getrandbits(62)}, {self.random.getrandbits(64)}u)"
         if type_.name == "pointer":
-            return f"(pointer){self.random.getrandbits(31)}"
-        bits = type_.bits or INTEGERS[type_.name]
+            return f"(pointer){self.random.getrandbits(15 if self.is_small else 31)}"
+        bits = type_.bits or self.integers[type_.name]
         number = self.random.getrandbits(bits)
         if type_.name.startswith(("unsigned", "_Bool")):
             return f"{number}ull"
         return f"{self.random.choice([-1, 1]) * number}ll"
 
     def add_function(self, name):
-        named = [self.any_type() for _ in range(self.random.randint(1, 12))]
-        unnamed = [self.any_type() for _ in range(self.random.choice([0, 0, 0, 3, 12]))]
-        unnamed = [Type(PROMOTED[t.name]) if t.name in PROMOTED else t for t in unnamed]
+        named = [self.any_type() for _ in range(self.random.randint(1, 6 if self.is_small else 12))]
+        unnamed_count = self.random.choice([0, 0, 0, 3, 2 if self.is_small else 12])
+        unnamed = [self.any_type() for _ in range(unnamed_count)]
+        unnamed = [Type(self.promoted[t.name]) if t.name in self.promoted else t for t in unnamed]
         if unnamed:
             named[-1] = Type(self.random.choice(["int", "double", "pointer"]))
         result = self.any_type()
@@ -169,8 +184,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=40, help="how many functions")
+    parser.add_argument("--small", action="store_true", help="for a 16-bit int and little memory")
     options = parser.parse_args()
-    program = Program(options.seed)
+    program = Program(options.seed, options.small)
     names = [f"f{i}" for i in range(options.count)]
     for name in names:
         program.add_function(name)

@@ -166,9 +166,12 @@ Value derive_float(Expander *e, const Operation *o) {
     }
 }
 
-/* Each routine gives an integer that compares with 0 as its operands do with each other. */
+/* Each routine gives an integer that compares with 0 as its operands do with each other.
+ * Where the ABI extends no results, libgcc's set only as much as the narrowest one has. */
 static Value call_comparison(Expander *e, const Operation *o, Op op, bool is_reversed) {
     Mode int_mode = e->layout->scalar_mode[SCALAR_INT];
+    if (e->target->machine->convention.extension < int_mode)
+        int_mode = e->target->machine->convention.extension;
     const char *routine =
         shape_routine_name(e->scratch, (Shape){op, int_mode, o->operand_mode, OP_NOP});
     Value order = emit_library_call(e, routine, int_mode, (Value[]){o->x, o->y}, 2, true);

@@ -1,0 +1,15 @@
+/* small.h: a description predefines __MDCC_SMALL_RUNTIME__ for a machine that works a byte at a
+ * time and has little memory. */
+#ifndef RUNTIME_SMALL_H
+#define RUNTIME_SMALL_H
+
+#ifdef __MDCC_SMALL_RUNTIME__
+#define IS_SMALL 1
+/* The widest integer that costs no more than a narrower one. */
+typedef unsigned char Natural;
+#else
+#define IS_SMALL 0
+typedef unsigned Natural;
+#endif
+
+#endif
