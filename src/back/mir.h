@@ -74,6 +74,7 @@ enum {
     MIF_RETURNS_TWICE = 1 << 9,
     MIF_POPS = 1 << 10, /* a call that comes back with a word less on the stack */
     MIF_TAIL_CALL = 1 << 11,
+    MIF_TESTS_ZERO = 1 << 15, /* a branch on a flag that is set if the registers it reads are 0 */
 };
 
 /* The form's operands come first. Those of nested forms, and a call's arguments and results,
@@ -152,6 +153,30 @@ static inline MInst *mir_clone(MFunc *mf, const MInst *inst) {
     for (uint32_t i = 0; i < inst->operand_count; i++)
         clone->operands[i] = inst->operands[i];
     return clone;
+}
+
+/* Room for `count` more operands, which are zeroed; gives the first. */
+static inline MOperand *mir_add_operands(MFunc *mf, MInst *inst, uint32_t count) {
+    MOperand *operands = ARENA_ARRAY(mf->arena, MOperand, inst->operand_count + count);
+    memcpy(operands, inst->operands, inst->operand_count * sizeof *operands);
+    inst->operands = operands;
+    inst->operand_count += count;
+    return operands + inst->operand_count - count;
+}
+
+/* Makes operand `place` of `whole` stand for another instruction. Gives where its operands are. */
+static inline uint32_t mir_nest(MFunc *mf, MInst *whole, uint32_t place, const MInst *inner) {
+    uint32_t first = whole->operand_count;
+    MOperand *added = mir_add_operands(mf, whole, inner->operand_count);
+    for (uint32_t i = 0; i < inner->operand_count; i++) {
+        added[i] = inner->operands[i];
+        added[i].value += added[i].kind == MO_FORM ? first : 0;
+        added[i].tied += added[i].tied != NO_OPERAND ? first : 0;
+    }
+    MOperand *nested = &whole->operands[place];
+    *nested = (MOperand){MO_FORM,           .tied = NO_OPERAND, .reg = NO_REG, .type = nested->type,
+                         .id = inner->form, .value = first};
+    return first;
 }
 
 static inline VReg mir_new_vreg(MFunc *mf, unsigned bank, Mode mode) {

@@ -98,6 +98,10 @@ typedef struct {
     uint8_t operand_count;
     uint8_t flags, commutes_with, alternative;
     AttributeRow row;
+    /* Sets of flags, with a bit for each. */
+    uint16_t zero_flags;  /* those that it sets just if its one result is 0 */
+    uint16_t tested_flag; /* of a branch on one flag alone */
+    bool is_taken_if_set;
     FormId inverse;   /* the branch with the same operands that is taken when this one is not */
     uint32_t meaning; /* a pattern over its operands: sets and clobbers, as they were written */
     Text source;      /* "file:line" */

@@ -71,9 +71,21 @@ static void emit_sum(Expander *e, Op op, Value *x, const Value *y, unsigned coun
         x[i] = build_project(&e->b, chain, i, e->word);
 }
 
+static unsigned count_constants(const Expander *e, const Limbs *x) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < x->count; i++)
+        count += is_constant(e, x->items[i]);
+    return count;
+}
+
 static Value sum_by_chain(Expander *e, const Operation *o) {
     Operation ordered = with_dying_operand_first(e, o);
     Limbs x = limbs_of(e, ordered.x), y = limbs_of(e, ordered.y);
+    if (o->op == OP_PLUS && count_constants(e, &x) > count_constants(e, &y)) {
+        Limbs constant = x;
+        x = y;
+        y = constant;
+    }
     unsigned first = 0;
     for (; first + 1 < x.count; first++) {
         if (o->op == OP_PLUS && is_zero(e, x.items[first]))

@@ -39,9 +39,6 @@ static unsigned claim_of(const Expander *e, Value user, uint32_t index) {
         return 0;
     if (is_carried_round(e, x, user))
         return 4;
-    if (ir_op(e->fn, x) == OP_ZERO_EXTEND ||
-        (ir_op(e->fn, x) == OP_JOIN && is_constant(e, ir_arg(e->fn, x, 1))))
-        return 0;
     if (map_get(&e->use_counts, x) > 1)
         return 1;
     return ir_inst(e->fn, x)->block == ir_inst(e->fn, user)->block ? 3 : 2;

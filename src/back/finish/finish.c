@@ -31,6 +31,8 @@ IndexVec finish_func(Tiler *tiler, MFunc *mf, Frame *frame, Arena *scratch) {
     Flow *flows = simplify_flow(&f);
     IndexVec order = order_blocks(&f, flows);
     link_blocks(&f, flows, &order);
+    if (f.options->level > 0 && f.machine->has_flags)
+        drop_zero_tests(&f, order);
     mend_unwind_notes(&f, order);
     bool are_notes_extra = mf->source->module->debug && !f.machine->syntax.has_unwind_tables;
     NotesAside aside = are_notes_extra ? notes_set_aside(&f, order) : (NotesAside){0};

@@ -99,6 +99,9 @@ bool apart_drop_locals(Finisher *f, MInstVec *out);
 void apart_release_arguments(Finisher *f, MInstVec *out, const MBlock *block, uint32_t index,
                              int64_t *pushed);
 
+/* zero_tests.c */
+void drop_zero_tests(Finisher *f, IndexVec order);
+
 /* copies.c */
 void merge_copies(Finisher *f);
 

@@ -106,7 +106,7 @@ static void add_operand(Selector *selector, Value statement, MInst *inst, uint32
         inst->operands[index] =
             register_operand(selector, operand, operand->result < 0 ? value : 0);
         if (operand->result >= 0 && value) {
-            reduce_add_operands(selector->mf, inst, 1);
+            mir_add_operands(selector->mf, inst, 1);
             tie(selector, inst, index, inst->operand_count - 1, value);
         }
     }

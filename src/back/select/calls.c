@@ -72,7 +72,7 @@ static MOperand *departing(Selector *selector, Value user, uint32_t first_arg, c
 static void add_operands(Selector *selector, MInst *inst, const MOperand *operands,
                          uint32_t count) {
     if (count)
-        memcpy(reduce_add_operands(selector->mf, inst, count), operands, count * sizeof *operands);
+        memcpy(mir_add_operands(selector->mf, inst, count), operands, count * sizeof *operands);
 }
 
 /* A result outside its usual bank is fetched even if unused, since that may be what pops it. */

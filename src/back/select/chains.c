@@ -85,19 +85,13 @@ static void follow_tied_twins(MFunc *mf, MOperand *operands, uint32_t first, uin
     }
 }
 
-/* Makes operand `place` of `whole` stand for the link. */
 static void attach_link(MFunc *mf, MInst *whole, uint32_t place, const MInst *link) {
-    uint32_t first = whole->operand_count;
-    MOperand *added = reduce_add_operands(mf, whole, link->operand_count);
-    for (uint32_t i = 0; i < link->operand_count; i++) {
-        added[i] = link->operands[i];
-        added[i].may_spill = false;
-        added[i].value += added[i].kind == MO_FORM ? first : 0;
-        added[i].tied += added[i].tied != NO_OPERAND ? first : 0;
-        added[i].role |= added[i].role & ROLE_DEF ? ROLE_EARLY : 0;
+    uint32_t first = mir_nest(mf, whole, place, link);
+    for (uint32_t i = first; i < whole->operand_count; i++) {
+        MOperand *operand = &whole->operands[i];
+        operand->may_spill = false;
+        operand->role |= operand->role & ROLE_DEF ? ROLE_EARLY : 0;
     }
-    whole->operands[place] = (MOperand){
-        .kind = MO_FORM, .tied = NO_OPERAND, .reg = NO_REG, .id = link->form, .value = first};
     follow_tied_twins(mf, whole->operands, first, whole->operand_count);
 }
 
@@ -157,7 +151,7 @@ MInst *chains_emit_branch(Selector *selector, Value branch) {
         compare++;
     for (uint32_t i = 0; i < first; i++)
         inst->operands[i].may_spill = false;
-    reduce_add_operands(mf, inst, earlier + 1);
+    mir_add_operands(mf, inst, earlier + 1);
     inst->operands[first + earlier] = inst->operands[compare];
     inst->operands[compare].id = mf->target->machine->grammar.chain_forms[earlier + 1];
     inst->operands[compare].value = first;

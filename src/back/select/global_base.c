@@ -29,7 +29,7 @@ VReg global_base_use(Reducer *reducer) {
 static Rtx *entry_address(Selector *selector, HardReg reg) {
     MFunc *mf = selector->mf;
     VReg vreg = values_new_register(selector, pointer_bank(selector), pointer_mode(selector));
-    MOperand *arriving = reduce_add_operands(mf, mf->blocks.items[ENTRY_BLOCK].insts.items[0], 1);
+    MOperand *arriving = mir_add_operands(mf, mf->blocks.items[ENTRY_BLOCK].insts.items[0], 1);
     *arriving = mir_vreg_operand(mf, vreg, ROLE_DEF);
     arriving->reg = reg;
     Rtx *x = rtx_leaf(selector->arena, OP_REG, pointer_mode(selector), vreg, 0);

@@ -134,7 +134,7 @@ static void write_half(Pair *pair, MInst *inst, uint32_t index, Part part) {
     if (inst->operands[index].tied != NO_OPERAND) {
         make_part(mf, &inst->operands[inst->operands[index].tied], old, part);
     } else if (old) {
-        MOperand *kept = reduce_add_operands(mf, inst, 1);
+        MOperand *kept = mir_add_operands(mf, inst, 1);
         *kept = mir_vreg_operand(mf, old, ROLE_USE);
         kept->part = PART_KEPT;
         kept->tied = (uint8_t)index;

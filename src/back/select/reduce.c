@@ -33,14 +33,6 @@ Mode reduce_storage_mode(const Target *target, unsigned bank_index, Mode mode) {
     return bank->mode;
 }
 
-MOperand *reduce_add_operands(MFunc *mf, MInst *inst, uint32_t count) {
-    MOperand *operands = ARENA_ARRAY(mf->arena, MOperand, inst->operand_count + count);
-    memcpy(operands, inst->operands, inst->operand_count * sizeof *operands);
-    inst->operands = operands;
-    inst->operand_count += count;
-    return operands + inst->operand_count - count;
-}
-
 static const Rule *rule_of(const Reducer *reducer, const Cover *cover) {
     return &reducer->tiler->target->rules[cover->rule];
 }
@@ -360,7 +352,7 @@ void reduce_choice_operand(Reducer *reducer, MInst *inst, uint32_t index, Rtx *x
     MOperand operand = choice(&gathering, &declared, x, nonterminal);
 
     uint32_t first = inst->operand_count;
-    MOperand *added = reduce_add_operands(reducer->mf, inst, gathering.count);
+    MOperand *added = mir_add_operands(reducer->mf, inst, gathering.count);
     for (uint32_t i = 0; i < gathering.count; i++) {
         added[i] = gathering.operands[i];
         added[i].value += added[i].kind == MO_FORM ? first : 0;

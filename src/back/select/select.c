@@ -135,6 +135,36 @@ static void emit_phi(Selector *selector, Value value) {
     values_append(selector, phi);
 }
 
+static bool reads(const Selector *selector, const MInst *inst, Value value) {
+    VReg vreg = selector->values[value].vreg;
+    for (uint32_t i = 0; vreg && i < inst->operand_count; i++)
+        if (inst->operands[i].kind == MO_REG && inst->operands[i].id == vreg)
+            return true;
+    return false;
+}
+
+static bool tests_zero_flag(const Selector *selector, Value branch, const MInst *inst) {
+    const Func *fn = selector->fn;
+    const Form *form = &selector->mf->target->forms[inst->form];
+    Value test = ir_arg(fn, branch, 0);
+    const Inst *condition = ir_inst(fn, test);
+    Op op = condition->op == OP_CHAIN_TEST ? (Op)condition->index : condition->op;
+    if (!form->tested_flag || op != (form->is_taken_if_set ? OP_EQ : OP_NE))
+        return false;
+    for (uint32_t i = 0; i < condition->arg_count; i += 2) {
+        Value x = ir_arg(fn, test, i), y = ir_arg(fn, test, i + 1);
+        if (ir_op(fn, y) != OP_CONST || ir_bits(fn, y) != 0 || !reads(selector, inst, x))
+            return false;
+    }
+    return true;
+}
+
+static void emit_branch(Selector *selector, Value branch) {
+    bool is_chain = selector->values[branch].node->kids[0]->op == OP_LINK;
+    MInst *inst = (is_chain ? chains_emit_branch : values_emit_statement)(selector, branch);
+    inst->flags |= MIF_BRANCH | (tests_zero_flag(selector, branch, inst) ? MIF_TESTS_ZERO : 0);
+}
+
 static void emit_tiled(Selector *selector, Value value) {
     const Inst *inst = ir_inst(selector->fn, value);
     const ValueInfo *info = &selector->values[value];
@@ -142,13 +172,11 @@ static void emit_tiled(Selector *selector, Value value) {
         (inst->op == OP_JOIN ? pairs_emit_join : pairs_emit_half)(selector, value);
     if (!info->node || trees_is_constant(selector, value))
         return;
-    if (inst->op == OP_BRANCH && info->node->kids[0]->op == OP_LINK)
-        chains_emit_branch(selector, value)->flags |= MIF_BRANCH;
+    if (inst->op == OP_BRANCH)
+        emit_branch(selector, value);
     else if (is_statement(inst))
-        values_emit_statement(selector, value)->flags |= inst->op == OP_BRANCH ? MIF_BRANCH
-                                                         : inst->op == OP_INDIRECT_JUMP
-                                                             ? MIF_INDIRECT
-                                                             : MIF_EFFECT;
+        values_emit_statement(selector, value)->flags |=
+            inst->op == OP_INDIRECT_JUMP ? MIF_INDIRECT : MIF_EFFECT;
     else if (info->is_needed && !(info->twin && twins_emit(selector, value)))
         values_emit(selector, value);
 }

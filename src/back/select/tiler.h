@@ -95,7 +95,5 @@ void reduce_choice_operand(Reducer *reducer, MInst *inst, uint32_t index, Rtx *x
                            Nonterminal nonterminal);
 /* The mode in which a value is copied and spilled. */
 Mode reduce_storage_mode(const Target *target, unsigned bank, Mode mode);
-/* Room for `count` more operands, which are zeroed; gives the first. */
-MOperand *reduce_add_operands(MFunc *mf, MInst *inst, uint32_t count);
 
 #endif

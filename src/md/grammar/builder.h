@@ -52,6 +52,7 @@ typedef struct {
     FragmentId output, test;
     unsigned cost, alternative;
     AttributeRow row;
+    uint16_t zero_flags;
     bool is_real;                 /* one instruction, whose meaning is exact to the bit */
     bool finds_early_definitions; /* from its text, having no constraints to say so */
     bool clobbers_link, is_divisible;
@@ -248,6 +249,8 @@ bool flags_is_flag(const GrammarBuilder *builder, const Rtx *x);
 /* Makes each test of flags an operand that stands for a compare. */
 void flags_replace_tests(GrammarBuilder *builder, Draft *draft);
 bool flags_are_opposite(const GrammarBuilder *builder, Nonterminal a, Nonterminal b);
+/* The flags that a meaning sets just if its one result is 0. */
+uint16_t flags_telling_zero(const GrammarBuilder *builder, const Draft *draft);
 void flags_derive_compares(GrammarBuilder *builder);
 
 /* variants.c: adds the rules for a tree, its special cases and its other spellings. */

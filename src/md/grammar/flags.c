@@ -259,7 +259,61 @@ static void derive_compare(GrammarBuilder *builder, const Draft *draft) {
         try_sides(builder, experiment, inputs);
 }
 
+static bool tells_zero(const GrammarBuilder *builder, Rtx *formula, Rtx *result) {
+    Rtx *inputs[2] = {0};
+    if (!mode_is_int(result->mode) || !find_inputs(result, inputs) ||
+        !find_inputs(formula, inputs) || !inputs[0])
+        return false;
+    Samples samples = flags_samples(result->mode);
+    for (unsigned i = 0; i < 2 * samples.count * samples.count; i++) {
+        State state = {.flags = i % 2 ? ~0U : 0};
+        state.operands[inputs[0]->id] = samples.values[i / 2 % samples.count];
+        if (inputs[1])
+            state.operands[inputs[1]->id] = samples.values[i / 2 / samples.count];
+        Bits flag, value;
+        if (!meaning_evaluate(builder, formula, &state, &flag) ||
+            !meaning_evaluate(builder, result, &state, &value) || (flag != 0) != (value == 0))
+            return false;
+    }
+    return true;
+}
+
+uint16_t flags_telling_zero(const GrammarBuilder *builder, const Draft *draft) {
+    const Rtx *meaning = draft->meaning;
+    Rtx *result = NULL;
+    for (unsigned i = 0; i < meaning->count; i++) {
+        const Rtx *set = meaning->kids[i];
+        if (set->op == OP_SET && set->kids[0]->op == OP_OPERAND && !result)
+            result = set->kids[1];
+        else if (!set->count || !flags_is_flag(builder, set->kids[0]))
+            return 0;
+    }
+    uint16_t flags = 0;
+    for (unsigned i = 0; result && i < meaning->count; i++) {
+        const Rtx *set = meaning->kids[i];
+        if (set->op == OP_SET && set->kids[1] != result &&
+            tells_zero(builder, set->kids[1], result))
+            flags |= (uint16_t)flags_bit(builder, set->kids[0]);
+    }
+    return flags;
+}
+
+static void note_tested_flag(GrammarBuilder *builder, const BranchForm *branch) {
+    if (branch->condition->op != OP_OPERAND)
+        return;
+    const Rtx *formula =
+        formula_of(builder, branch->draft->operands[branch->condition->id].flag_test);
+    unsigned read = formula ? flags_read(builder, formula) : 0;
+    Form *form = &builder->gen->forms.items[branch->form];
+    if (__builtin_popcount(read) == 1) {
+        form->tested_flag = (uint16_t)read;
+        form->is_taken_if_set = flags_hold(builder, formula, read);
+    }
+}
+
 void flags_derive_compares(GrammarBuilder *builder) {
+    VEC_FOR_EACH (branch, &builder->branches)
+        note_tested_flag(builder, branch);
     VEC_FOR_EACH (draft, &builder->compares)
         derive_compare(builder, *draft);
 }

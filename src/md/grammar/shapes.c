@@ -171,6 +171,7 @@ void shapes_derive(GrammarBuilder *builder, Draft *draft) {
         VEC_PUSH(builder->arena, &builder->compares, draft);
         return;
     }
+    draft->zero_flags = flags_telling_zero(builder, draft);
     shapes_drop_ignored(builder, draft);
     flags_replace_tests(builder, draft);
     draft_assign_roles(builder, draft);

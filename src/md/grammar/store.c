@@ -70,6 +70,7 @@ FormId store_form(GrammarBuilder *builder, const Draft *draft) {
                           (draft->is_divisible ? FORM_DIVISIBLE : 0),
                  .alternative = (uint8_t)draft->alternative,
                  .row = draft->row,
+                 .zero_flags = draft->zero_flags,
                  .meaning = store_pattern(gen, draft->meaning),
                  .source = gen_text(gen, arena_printf(builder->arena, "%s:%u",
                                                       slash ? slash + 1 : place.path, place.line))};

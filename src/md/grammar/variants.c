@@ -180,7 +180,14 @@ static void add_special_case(const Family *family, Variant variant, FixedOperand
     if (!variant.tree || (lone && lone->tied != NO_OPERAND))
         return;
     variant.fixed[variant.fixed_count++] = fixed;
-    add_family(family, variant);
+    /* A test for zero by the carry gives way to one by a flag that arithmetic sets too. */
+    Family second_choice = *family;
+    if (family->head.result >= NT_FIRST_CHOICE && op_is(variant.tree->op, OPF_COMPARES)) {
+        Draft *dearer = draft_copy(family->builder, family->head.draft);
+        dearer->cost++;
+        second_choice.head.draft = dearer;
+    }
+    add_family(&second_choice, variant);
 }
 
 static void add_family(const Family *family, Variant variant) {
