@@ -45,6 +45,11 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", type=Path, help="also write the figures here")
 
 
+def entries_of(*lists: str) -> dict[str, dict]:
+    """The definitions in some of the lists beside this file, by name."""
+    return {name: entry for file in lists for name, entry in tomllib.loads((HERE / file).read_text()).items()}
+
+
 def load(entry: dict, folder: Path) -> Program:
     def words(key: str) -> list[str]:
         return [w.format(workloads=folder / "workloads", text=TEXT) for w in shlex.split(entry.get(key, ""))]

@@ -275,13 +275,23 @@ static bool has_inline_assembly(const Module *module) {
     return module->assembly.count > 0;
 }
 
+/* The system's assembler can take over only from text. Null if it will not be needed. */
+static const char *reason_for_text(const Job *job, const Module *module) {
+    if (!*job->triple)
+        return NULL;
+    if (job->target->machine->isa.lacks_some)
+        return "a pattern of the target has no encoding";
+    return has_inline_assembly(module) ? "the file has inline assembly" : NULL;
+}
+
 bool compile_file(Job *job, Input input, Buffer *text, Assembler *assembler) {
     Module *module = translate_to_ir(job, input);
     if (!module)
         return false;
-    /* The system's assembler can take over only from text. */
-    if (assembler && *job->triple &&
-        (job->target->machine->isa.lacks_some || has_inline_assembly(module)))
+    const char *reason = assembler ? reason_for_text(job, module) : NULL;
+    if (reason && job->settings->is_verbose)
+        fprintf(stderr, "Assembling from text, since %s.\n", reason);
+    if (reason)
         assembler = NULL;
     generate_code(job, module, (CodeOutput){text, assembler});
     if (job->explanation)

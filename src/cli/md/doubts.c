@@ -223,8 +223,8 @@ void check_doubts(const Port *port) {
             doubt_instruction(&d, (IsaId)id);
     VEC_FOR_EACH (directive, &port->directives)
         doubt_directive(&d, *directive);
-    for (FormId form = 1; form < target->isa_form_templates_count && !target->machine->triple;
-         form++)
+    bool needs_templates = !target->machine->triple || target->machine->isa.lacks_some;
+    for (FormId form = 1; form < target->isa_form_templates_count && needs_templates; form++)
         if (!target->isa_form_templates[form])
             doubt_template(&d, &target->forms[form]);
     doubt_comments(&d);

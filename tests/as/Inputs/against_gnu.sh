@@ -1,9 +1,11 @@
 #!/bin/bash
 # against_gnu.sh BIN TARGET 'FLAGS' FILE...: for each C file, mdcc's own object for riscv64 or
-# x86_64 must link to the same code, data and unwind rules as GNU as's of mdcc's assembly.
+# x86_64 must link to the same code, data, unwind rules and debug information as GNU as's of mdcc's
+# assembly.
 #
 # The two may settle on different lengths for a branch at the edge of its reach. They must then
-# agree on assembly that leaves no such doubt: without compressed instructions, or without padding.
+# agree on assembly that leaves less doubt, without compressed instructions or without padding; or
+# else once no-ops have moved that branch off the edge.
 set -euo pipefail
 bin=$1
 target=$2
@@ -24,13 +26,18 @@ esac
 describe() {
     $tools-ld $link_flags "$1.o" stubs.o -o "$1.so" &&
     $tools-objdump -s "$1.so" |
-        awk '/^Contents/ { shown = /\.(text|.?data|rodata|got|init_array)/ } shown' &&
+        awk '/^Contents/ { shown = /\.(text|.?data|rodata|got|init_array|debug)/ } shown' &&
     readelf --debug-dump=frames-interp "$1.so" |
         sed 's/.* FDE //; s/.* CIE .*\(ra=\)/\1/; s/.* ZERO //'
 }
 
 agree() {
     describe ours > ours.txt && describe gnu > gnu.txt && cmp -s ours.txt gnu.txt
+}
+
+agree_after() {
+    sed -i "$1" code.s
+    $gnu_as code.s -o gnu.o && "$bin/mdcc-as" --target="$target" code.s -o ours.o && agree
 }
 
 doubtful=0
@@ -44,10 +51,8 @@ for file in "$@"; do
     agree && continue
     "$bin/mdcc-as" --target="$target" code.s -o text.o
     cmp -s ours.o text.o || { echo "$file differs from its own assembly"; exit 1; }
-    sed -i "$simplify" code.s
-    $gnu_as code.s -o gnu.o
-    "$bin/mdcc-as" --target="$target" code.s -o ours.o
-    agree || { echo "$file differs"; exit 1; }
+    agree_after "$simplify" || agree_after 's/^\t[bj]/\tnop\n&/' ||
+        { echo "$file differs"; exit 1; }
     doubtful=$((doubtful + 1))
 done
 echo "$(($# - doubtful)) files are the same, and $doubtful but for the lengths of branches"
