@@ -9,6 +9,9 @@
 #   make test-pages  uses the pages of --explain and `mdcc-md doc` in headless Chromium
 #   make test-package  installs and packs a fresh clone, deletes it, and uses the results
 #   make bench    measures real programs beside GCC; also `make torture` and `make csmith`
+#   make bench-compilers  plots compile time against run time for mdcc, GCC, Clang and tcc
+#   make bench-waits  times -E, -O0, -g, assembling, linking and more, beside GCC and binutils
+#   make check-objects  compares mdcc's objects with GNU as's, over the programs of `make bench`
 #   make bench-sim  times mdcc-sim beside qemu-riscv32
 #   make bench-tsu  gives the ray tracer's cycles and size, and checks the TSU's float routines
 #   make bench-avr  gives sizes and cycles on the ATmega328P, beside avr-gcc's
@@ -50,6 +53,7 @@ INSTALL = @scripts/install-packages $(BUILD_PACKAGES) $(CROSS_PACKAGES)
 MAKEFLAGS += --no-print-directory
 .PHONY: all demo demo-targets test bootstrap bench bench-sim bench-tsu torture csmith soft-float \
         deletions scheduling gcc-ports scaling packages clean
+.PHONY: bench-compilers bench-waits check-objects
 .PHONY: bench-avr fuzz install deb test-package test-pages
 
 all: build/CMakeCache.txt
@@ -172,6 +176,21 @@ bench-avr:
 	@scripts/install-packages $(BUILD_PACKAGES) $(AVR_PACKAGES) python3
 	@$(MAKE) all
 	@bench/avr_programs.py $(ARGS)
+
+bench-compilers:
+	$(INSTALL) $(BENCH_PACKAGES) clang python3-matplotlib tcc
+	@$(MAKE) all
+	@bench/compilers.py $(ARGS)
+
+bench-waits:
+	$(INSTALL) $(BENCH_PACKAGES) gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
+	@$(MAKE) all
+	@bench/waits.py $(ARGS)
+
+check-objects:
+	$(INSTALL) $(BENCH_PACKAGES)
+	@$(MAKE) all
+	@bench/objects.py $(ARGS)
 
 bench-sim:
 	$(INSTALL) $(BENCH_PACKAGES) gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf

@@ -14,6 +14,7 @@ PICOLIBC = Path("/usr/lib/picolibc/riscv64-unknown-elf")
 GCC = ["riscv64-unknown-elf-gcc", "-march=rv32im", "-mabi=ilp32", "-O2", "-w", "-nostdlib",
        f"-isystem{PICOLIBC}/include", f"-L{PICOLIBC}/lib/rv32im/ilp32",
        "-Wl,-Ttext-segment=0x40000000"]
+START = HERE / "workloads" / "bare_riscv32.c"
 NAMES = ["lua", "duktape", "bzip2", "zlib", "lz4", "stb"]
 NEEDS_AN_OPERATING_SYSTEM = {"-DLUA_USE_POSIX", "gzlib.c", "gzread.c", "gzwrite.c", "gzclose.c"}
 
@@ -24,7 +25,7 @@ def build(name: str, program: programs.Program) -> Path:
         executable.parent.mkdir(parents=True, exist_ok=True)
         words = [word for word in [*program.flags, *map(str, program.sources)]
                  if Path(word).name not in NEEDS_AN_OPERATING_SYSTEM]
-        command = [*GCC, *words, str(HERE / "workloads" / "bare_riscv32.c"), "-o", str(executable),
+        command = [*GCC, *words, str(START), "-o", str(executable),
                    "-lc", "-lm", "-lgcc"]
         programs.checked("build", run(command, program.root, 900))
     return executable
