@@ -26,4 +26,12 @@ bool front_has_builtin(const char *name);
 /* The SYMF flags of the attributes that not every target has, and this one does. */
 uint32_t front_target_attributes(const Target *target);
 
+/* Exempts some warnings from a plain -Werror. To be called before the user's options are applied.
+ */
+void front_soften_warnings(Context *context);
+
+/* Once the optimizer is done: reports the calls that the attributes `error` and `warning` forbid.
+ */
+void front_check_remaining_calls(const Module *module);
+
 #endif

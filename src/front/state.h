@@ -59,6 +59,7 @@ typedef struct {
     uint16_t scope; /* 0 is the file's */
     bool in_static_initializer, in_prototype, in_record, in_statement_expression;
     bool is_maybe_skipped; /* under a constant condition, or in sizeof */
+    bool takes_address;    /* in the operand of & */
     Body *body;            /* null outside functions */
     const Cleanup *cleanups;
     Label *break_label, *continue_label;
@@ -78,8 +79,8 @@ typedef struct {
     bool has_next_token;
     SourceLoc previous_loc;                /* of the token before `token` */
     uint32_t token_count, statement_start; /* so far, and before the latest expression statement */
-    const Expr *latest_parenthesized;
-    uint32_t warnings; /* a bit for each Warning that is on */
+    const Expr *latest_parenthesized, *latest_negation;
+    uint64_t warnings; /* a bit for each Warning that is on */
     uint32_t open_braces;
     Position at;
     jmp_buf *recovery;

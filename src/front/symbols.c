@@ -96,6 +96,11 @@ void entity_update_symbol(Front *f, Entity *entity) {
     symbol->flags |= traits->flags;
     if (symbol->flags & SYMF_THREAD_LOCAL && !has_threads(f->module->target))
         symbol->flags &= ~SYMF_THREAD_LOCAL;
+    /* With an asm label it shares its symbol with a function that may be called. */
+    if (entity->kind == ENTITY_FUNCTION && traits->complaint && !traits->assembly_name)
+        map_put(&f->context->arena,
+                traits->forbids_calls ? &f->module->forbidden_calls : &f->module->discouraged_calls,
+                entity->symbol, traits->complaint);
     if (entity->kind == ENTITY_FUNCTION)
         describe_function(symbol, entity);
     else

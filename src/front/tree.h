@@ -32,7 +32,9 @@ typedef struct {
     bool has_visibility;
     bool is_weak, is_weak_reference, is_common, is_never_common, is_gnu_inline;
     bool is_deprecated, wants_result_used;
-    uint8_t format_position;         /* of a parameter that is a format of printf, from 1; or 0 */
+    bool forbids_calls, has_scan_format;
+    Name complaint;                  /* of the attribute `error` or `warning` */
+    uint8_t format_position;         /* of a parameter that is a format, from 1; or 0 */
     bool wraps, ignores_alias_types; /* in a function's body, by the attribute `optimize` */
 } SymbolTraits;
 
@@ -44,7 +46,7 @@ struct Entity {
     bool is_inline, has_plain_declaration, has_extern_inline, has_bare_inline;
     bool has_constant, is_constexpr;
     bool is_named, is_read, is_written, may_be_unused; /* these and the next: for warnings */
-    bool is_parameter, is_array_parameter;
+    bool is_parameter, is_array_parameter, has_initializer;
     uint16_t builtin; /* as in NameInfo */
     Name name;
     SourceLoc loc;
@@ -163,7 +165,11 @@ struct Expr {
             Entity *entity;
             Initializer *initializer;
         };
-        StoredBits bits; /* zero-extended from the type's mode */
+        struct {
+            StoredBits bits; /* zero-extended from the type's mode */
+            const Expr
+                *measured; /* for warnings: the operand of the sizeof that gave it, or null */
+        };
         struct {
             Name octets;           /* a string as in memory, without its terminator */
             bool is_function_name; /* __func__, which no literal may share an address with */
@@ -265,7 +271,7 @@ struct Body {
     const Body *caller;      /* the copy that it was made for; or null */
     bool passes_on_arguments;
     bool keeps_locals_in_memory; /* as if they were volatile, for __builtin_setjmp */
-    uint32_t warnings;           /* those that were on at its start */
+    uint64_t warnings;           /* those that were on at its start */
     bool uses_va_start, calls_returns_twice, has_labels_in_data;
     bool can_wait; /* its tree lasts, so it need not be lowered until it is used */
 };

@@ -135,6 +135,8 @@ typedef struct Module {
     CodeOptions options;
     VEC(Symbol *) symbols; /* by SymbolId */
     Map symbol_of_name, symbol_of_constant;
+    Map forbidden_calls,
+        discouraged_calls;      /* from a function's SymbolId to the Name of a message */
     RegSet global_registers;    /* those of register variables: never allocated or saved */
     bool has_questions;         /* some function may hold is_constant or object_size */
     bool has_vector_operands;   /* some asm statement takes vectors, as floats of 128 bits */

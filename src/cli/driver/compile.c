@@ -258,6 +258,8 @@ static Module *translate_to_ir(Job *job, Input input) {
     if (wants_code && !job_has_errors(job))
         opt_module(module, &job->monitor);
     if (wants_code && !job_has_errors(job))
+        front_check_remaining_calls(module);
+    if (wants_code && !job_has_errors(job))
         return module;
     if (job->explanation)
         finish_explanation(job);

@@ -7,6 +7,7 @@
 #include <ctype.h>
 
 void job_configure_messages(Context *context, const Settings *settings) {
+    front_soften_warnings(context);
     VEC_FOR_EACH (option, &settings->warning_options)
         diag_warning_option(context, *option);
     if (settings->silences_warnings)

@@ -67,9 +67,11 @@ Expr *check_call(Front *f, Expr *callee, Expr **args, uint32_t count, SourceLoc 
         FAIL(f, loc, "called function returns incomplete type '%s'", described(f, type->base));
     if (type->base->size_variable)
         FAIL(f, loc, "a function cannot return a value of variable size");
+    Entity *function = named_function(callee);
+    if (function && function->builtin)
+        warn_of_library_call(f, function, args, count);
     check_arguments(f, type, args, count, loc);
 
-    Entity *function = named_function(callee);
     if (function && count && (warns(f, WARN_FORMAT) || warns(f, WARN_FORMAT_SECURITY)))
         warn_of_format(f, function, args, count);
     if (function && function->builtin && !function->wrapper_body) {

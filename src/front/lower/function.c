@@ -88,6 +88,7 @@ static void build_body(Lowering *l, SymbolId symbol) {
     leave(l);
     finish_labels(l);
     vars_finish(l->variables);
+    unset_report_reads(l);
     if (l->f->debug)
         debug_describe_function(l->f, l->body, l->fn);
     func_compact(l->fn, l->arena);

@@ -6,6 +6,13 @@
 #include "front/warn/warn.h"
 #include "ir/cfg.h"
 
+typedef struct {
+    Entity *entity;
+    SourceLoc loc;
+    BlockId block;
+    Value value;
+} VariableRead;
+
 /* Between statements, the builder has no block where nothing can be reached. Within an expression
  * it always has one, which may be an orphan that is removed at the end. */
 typedef struct {
@@ -22,7 +29,8 @@ typedef struct {
     Value old_value; /* what EXPR_OLD_VALUE is: a scalar, or an aggregate's address */
     bool wraps, trusts_alias_types;
     bool calls_own_alias;
-    EntityVec locals; /* those that have a place, if the tree may be lowered again */
+    VEC(VariableRead) reads; /* of variables that may be unset */
+    EntityVec locals;        /* those that have a place, if the tree may be lowered again */
 } Lowering;
 
 /* An object: in an SSA variable, in a global register, or else in memory. */
@@ -118,6 +126,11 @@ Value lower_choice(Lowering *l, const Expr *expr, const Place *result);
 
 /* strict_floats.c */
 Value lower_strictly(Lowering *l, const Expr *expr);
+
+/* unset.c */
+void unset_note_read(Lowering *l, const Expr *variable, Value value);
+/* Once the phis are placed. */
+void unset_report_reads(Lowering *l);
 
 /* calls.c */
 const AbiPlan *lower_plan(Lowering *l, Type *function, Type *const *args, uint32_t count,

@@ -125,24 +125,18 @@ static Value lower_modification(Lowering *l, const Expr *expr) {
     if (place.type->qualifiers & QUAL_ATOMIC)
         return atomic_modify(l, place, expr);
     Value old = l->old_value = place_load(l, place);
+    if (place.variable && expr->left->kind == EXPR_ENTITY)
+        unset_note_read(l, expr->left, old);
     Value new = place_store(l, place, lower_value(l, expr->right));
     return expr->kind == EXPR_POSTFIX ? old : new;
 }
 
-static void warn_if_never_written(Lowering *l, const Expr *variable) {
-    Entity *entity = variable->entity;
-    if (entity->is_written || !entity->name || !(l->body->warnings >> WARN_UNINITIALIZED & 1))
-        return;
-    entity->is_written = true;
-    WARN(l->f, variable->loc, warning_flag(WARN_UNINITIALIZED), "'%s' is used but never set",
-         spelled(l->f, entity->name));
-}
-
 static Value lower_load(Lowering *l, const Expr *object) {
     Place place = lower_place(l, object);
+    Value value = object->type->mode ? place_load(l, place) : 0;
     if (place.variable && object->kind == EXPR_ENTITY)
-        warn_if_never_written(l, object);
-    return object->type->mode ? place_load(l, place) : 0;
+        unset_note_read(l, object, value);
+    return value;
 }
 
 Value lower_value(Lowering *l, const Expr *expr) {

@@ -36,6 +36,8 @@ typedef enum {
     CLONES, /* the default one serves for all */
     COPY,
     DEPRECATED,
+    FORBIDDEN,
+    DISCOURAGED,
     FORMAT,
     UNUSED,
     RESULT_WANTED,
@@ -192,8 +194,9 @@ static void parse_format(Front *f, SymbolTraits *traits) {
     Bits position = parse_integer_constant(f, "the position of a format")->bits;
     expect(f, TOKEN_COMMA);
     bool has_arguments = parse_integer_constant(f, "the position of an argument")->bits;
+    traits->has_scan_format = spells(style, "scanf") || spells(style, "gnu_scanf");
     if (has_arguments && position <= UINT8_MAX &&
-        (spells(style, "printf") || spells(style, "gnu_printf")))
+        (traits->has_scan_format || spells(style, "printf") || spells(style, "gnu_printf")))
         traits->format_position = position;
 }
 
@@ -223,6 +226,11 @@ static void parse_argument(Front *f, Meaning meaning, Attributes *attributes) {
         break;
     case CLEANUP: attributes->cleanup = parse_cleanup(f); break;
     case SECTION: traits->section = parse_text(f); break;
+    case FORBIDDEN:
+    case DISCOURAGED:
+        traits->forbids_calls = meaning == FORBIDDEN;
+        traits->complaint = parse_text(f);
+        break;
     case RESOLVER: attributes->resolver = parse_text(f); break;
     case VERSION: attributes->version = parse_text(f); break;
     case VISIBILITY: parse_visibility(f, attributes); break;

@@ -174,7 +174,8 @@ static void declare_local(Front *f, const Specifiers *specifiers, const Declarat
         FAIL(f, loc, "a thread-local variable in a block must be static or extern");
     Entity *entity = declare_unlinked(f, ENTITY_LOCAL, declarator->name, declarator->type, loc);
     entity->align = attributes->align;
-    entity->is_written = value || at(f, TOKEN_ASSIGN) || declarator->assembly_name;
+    entity->is_written = entity->has_initializer =
+        value || at(f, TOKEN_ASSIGN) || declarator->assembly_name;
     warn_of_declaration(f, entity, attributes->may_be_unused || attributes->cleanup);
     entity->is_register = specifiers->storage == KW_REGISTER;
     entity->register_name = entity->is_register ? declarator->assembly_name : NO_NAME;

@@ -54,7 +54,9 @@ static Expr *parse_postfix(Front *f, Expr *expr) {
         } else if (accept(f, TOKEN_DOT)) {
             expr = check_member(f, expr, parser_expect_name(f), token.loc);
         } else if (accept(f, TOKEN_LBRACKET)) {
-            expr = check_index(f, expr, parse_expression(f), token.loc);
+            Expr *index = parse_expression(f);
+            warn_of_subscript(f, expr, index);
+            expr = check_index(f, expr, index, token.loc);
             expect(f, TOKEN_RBRACKET);
         } else if (accept(f, TOKEN_INCREMENT) || accept(f, TOKEN_DECREMENT)) {
             expr = increment(f, EXPR_POSTFIX, token, expr);
@@ -126,6 +128,8 @@ static Expr *parse_measure(Front *f, Lexeme keyword) {
                 "'%s' is a parameter, so sizeof gives the size of a pointer",
                 spelled(f, operand->entity->name));
     Expr *size = expr_size_of(f, type, keyword.loc);
+    if (!type->size_variable)
+        size->measured = operand;
     return type->size_variable ? expr_then(f, operand ? operand : sizes, size) : size;
 }
 
@@ -137,13 +141,29 @@ static Expr *parse_label_address(Front *f, SourceLoc loc) {
     return address;
 }
 
+static Expr *parse_address(Front *f, SourceLoc loc) {
+    bool took_address = f->at.takes_address;
+    f->at.takes_address = true;
+    Expr *object = parse_unary(f);
+    f->at.takes_address = took_address;
+    return check_address(f, object, loc);
+}
+
+static Expr *parse_negation(Front *f, SourceLoc loc) {
+    Expr *operand = parse_unary(f), *negation = check_unary(f, TOKEN_BANG, operand, loc);
+    bool is_plain = operand->kind < EXPR_CONSTANT && operand->type->kind != TYPE_BOOL;
+    f->latest_negation = is_plain ? negation : NULL;
+    return negation;
+}
+
 static Expr *parse_prefixed(Front *f) {
     Lexeme token = f->token;
     parser_advance(f);
     switch (token.kind) {
     case TOKEN_INCREMENT:
     case TOKEN_DECREMENT: return increment(f, EXPR_MODIFY, token, parse_unary(f));
-    case TOKEN_AMPERSAND: return check_address(f, parse_unary(f), token.loc);
+    case TOKEN_AMPERSAND: return parse_address(f, token.loc);
+    case TOKEN_BANG: return parse_negation(f, token.loc);
     case TOKEN_STAR: return check_dereference(f, parse_unary(f), token.loc);
     case TOKEN_AND_AND: return parse_label_address(f, token.loc);
     case KW_SIZEOF:
@@ -174,7 +194,10 @@ static Expr *parse_unary(Front *f) {
 
 /* `*outermost` becomes the operator that is applied last, if there is one. */
 static Expr *parse_binary(Front *f, unsigned least, Lexeme *outermost) {
+    bool starts_with_not = at(f, TOKEN_BANG);
     Expr *left = parse_unary(f);
+    if (starts_with_not && left == f->latest_negation)
+        warn_of_negated_operand(f, f->token);
     bool was_maybe_skipped = f->at.is_maybe_skipped;
     while (precedence[f->token.kind] >= least) {
         Lexeme operation = f->token, inner = {0};

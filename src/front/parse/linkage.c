@@ -57,6 +57,10 @@ void declare_traits(Front *f, Entity *entity, const Declarator *declarator) {
     traits->wants_result_used |= given->wants_result_used;
     if (given->format_position)
         traits->format_position = given->format_position;
+    traits->has_scan_format |= given->has_scan_format;
+    traits->forbids_calls |= given->forbids_calls;
+    if (given->complaint)
+        traits->complaint = given->complaint;
     traits->wraps |= given->wraps;
     traits->ignores_alias_types |= given->ignores_alias_types;
     if (given->priority)

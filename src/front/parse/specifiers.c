@@ -161,8 +161,21 @@ static void parse_storage_word(Front *f, Specifiers *specifiers) {
     parser_advance(f);
 }
 
+/* A second type after the body of a struct, union or enum starts the next declaration. */
+static void supply_semicolon(Front *f, TypeWords *words) {
+    int kind = f->token.kind;
+    bool starts_type = (kind >= KW_VOID && kind <= KW_FLOAT64X) || kind == KW_UNSIGNED ||
+                       kind == KW_LONG || kind == KW_STRUCT || kind == KW_UNION || kind == KW_ENUM;
+    if (starts_type && words->named && words->named->tag && !words->typedef_name) {
+        diag_error(f->context, diag_token_end(f->context, f->previous_loc),
+                   "expected ';' after '%s'", described(f, words->named));
+        *words = (TypeWords){0};
+    }
+}
+
 static void read_specifiers(Front *f, Specifiers *specifiers, TypeWords *words) {
     for (;;) {
+        supply_semicolon(f, words);
         if (f->token.kind >= KW_TYPEDEF && f->token.kind < KW_CONST)
             parse_storage_word(f, specifiers);
         else if (at_qualifier(f) || at_attributes(f))

@@ -223,7 +223,10 @@ static Expr *parse_condition(Front *f) {
 static void parse_if(Front *f, Stmt *first) {
     for (Stmt *stmt = first;; stmt = stmt->otherwise) {
         stmt->expr = parse_condition(f);
+        Lexeme start = f->token;
+        f->at.is_maybe_skipped |= expr_is_constant(stmt->expr);
         stmt->body = parse_substatement(f, first);
+        warn_of_branch(f, stmt->loc, start, stmt->body);
         if (!accept(f, KW_ELSE))
             return;
         SourceLoc loc = f->token.loc;
@@ -239,7 +242,10 @@ static void parse_loop_body(Front *f, Stmt *loop) {
     Label *outer_break = f->at.break_label, *outer_continue = f->at.continue_label;
     f->at.break_label = loop->break_label = new_label(f);
     f->at.continue_label = loop->continue_label = new_label(f);
+    Lexeme start = f->token;
     loop->body = parse_substatement(f, loop);
+    if (loop->kind == STMT_WHILE)
+        warn_of_indentation(f, loop->loc, start);
     f->at.break_label = outer_break;
     f->at.continue_label = outer_continue;
 }
@@ -350,6 +356,7 @@ static void parse_keyword_statement(Front *f, StmtList *list) {
     SourceLoc loc = keyword.loc;
     parser_advance(f);
     bool is_scope = statements_are_scopes(f) || keyword.kind == KW_FOR;
+    bool was_maybe_skipped = f->at.is_maybe_skipped;
     if (is_scope)
         scope_enter(f);
     switch (keyword.kind) {
@@ -364,6 +371,7 @@ static void parse_keyword_statement(Front *f, StmtList *list) {
     }
     if (is_scope)
         scope_leave(f);
+    f->at.is_maybe_skipped = was_maybe_skipped;
 }
 
 static void parse_statement(Front *f, StmtList *list) {

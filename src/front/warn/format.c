@@ -1,5 +1,5 @@
-/* format.c: the arguments of printf and its kin, against their format. What is not standard ends
- * the check, since libraries have conversions of their own. */
+/* format.c: the arguments of printf, scanf and their kin, against their format. What is not
+ * standard ends the check, since libraries have conversions of their own. */
 #include "front/check/builtins.h"
 #include "front/warn/warn.h"
 
@@ -87,13 +87,51 @@ static const char *check_conversion(Checker *c, const char *at) {
     return wanted && take_argument(c, wanted, at + 1) ? at + 1 : NULL;
 }
 
+static Type *scanned_type(Front *f, const char *size, char letter) {
+    if (strchr("sc[", letter))
+        return *size == 'l' ? f->types.wchar : basic_type(f, TYPE_CHAR);
+    if (strchr("aAeEfFgG", letter))
+        return basic_type(f, *size == 'L'   ? TYPE_LONG_DOUBLE
+                             : *size == 'l' ? TYPE_DOUBLE
+                                            : TYPE_FLOAT);
+    if (!strchr("diouxXn", letter))
+        return NULL;
+    if (*size == 'h')
+        return basic_type(f, size[1] == 'h' ? TYPE_SIGNED_CHAR : TYPE_SHORT);
+    return integer_of_size(f, strncmp(size, "ll", 2) ? *size : 'q');
+}
+
+/* As check_conversion, for scanf. */
+static const char *check_scanned(Checker *c, const char *at) {
+    c->start = at++;
+    if (*at == '%')
+        return at + 1;
+    bool is_dropped = *at == '*';
+    const char *size = at + strspn(at, "*0123456789"), *letter = size + strspn(size, "hlLqjzt");
+    Type *wanted = *letter && (*letter != 'a' || !strchr("sS[", letter[1]))
+                       ? scanned_type(c->f, size, *letter)
+                       : NULL;
+    const char *last = letter;
+    if (*letter == '[') {
+        const char *set = letter + 1 + (letter[1] == '^');
+        last = *set ? strchr(set + 1, ']') : NULL;
+    }
+    if (!wanted || !last)
+        return NULL;
+    return is_dropped || take_argument(c, type_pointer(&c->f->types, wanted), last + 1) ? last + 1
+                                                                                        : NULL;
+}
+
+static bool is_builtin_like(const Entity *function, const char *family) {
+    return function->builtin && strstr(builtin_of(function)->name, family);
+}
+
 /* Counted from 1; 0 if the function has no format with arguments after it. */
 static uint32_t format_position(const Entity *function) {
     if (function->traits.format_position || !function->builtin)
         return function->traits.format_position;
-    return strstr(builtin_of(function)->name, "printf") && function->type->is_variadic
-               ? function->type->length
-               : 0;
+    bool has_format = is_builtin_like(function, "printf") || is_builtin_like(function, "scanf");
+    return has_format && function->type->is_variadic ? function->type->length : 0;
 }
 
 void warn_of_format(Front *f, const Entity *function, Expr *const *args, uint32_t count) {
@@ -106,8 +144,9 @@ void warn_of_format(Front *f, const Entity *function, Expr *const *args, uint32_
         WARN_OF(f, WARN_FORMAT_SECURITY, format->loc,
                 "format is not a string literal, and has no arguments");
     Checker c = {.f = f, .loc = format->loc, .next = args + first, .end = args + count};
+    bool scans = function->traits.has_scan_format || is_builtin_like(function, "scanf");
     for (const char *at; text && (at = strchr(text, '%'));)
-        text = check_conversion(&c, at);
+        text = scans ? check_scanned(&c, at) : check_conversion(&c, at);
     if (text && c.next != c.end && warns(f, WARN_FORMAT))
         WARN(f, (*c.next)->loc, "format-extra-args", "format does not use this argument");
 }

@@ -21,10 +21,18 @@ static bool is_on_unless_named(const Context *context, Warning warning) {
     return subgroup ? diag_is_enabled(context, subgroup, by_group) : by_group;
 }
 
+/* GCC gives these in other cases or not at all, so a build that is clean under its -Werror may
+ * have some. */
+void front_soften_warnings(Context *context) {
+    diag_warning_option(context, "no-error=array-bounds");
+    diag_warning_option(context, "no-error=attribute-warning");
+    diag_warning_option(context, "no-error=sometimes-uninitialized");
+}
+
 void warnings_update(Front *f) {
     f->warnings = 0;
     for (Warning warning = 0; warning < COUNT_OF(warnings); warning++)
         if (diag_is_enabled(f->context, warnings[warning].flag,
                             is_on_unless_named(f->context, warning)))
-            f->warnings |= 1u << warning;
+            f->warnings |= (uint64_t)1 << warning;
 }

@@ -1,4 +1,5 @@
 /* suspicious.c: expressions that seldom mean what they say. */
+#include "front/parse/parser.h"
 #include "front/warn/warn.h"
 
 static bool is_comparison(int kind) {
@@ -25,11 +26,23 @@ static void warn_of_signs(Front *f, Lexeme operation, const Expr *left, const Ex
             described(f, left->type), described(f, right->type));
 }
 
+static void warn_of_same_operands(Front *f, Lexeme operation, const Expr *left, const Expr *right) {
+    if (left->kind == EXPR_ENTITY && right->kind == EXPR_ENTITY && left->entity == right->entity &&
+        !left->has_effects && !pp_macro_at(f->pp, left->loc) && !pp_macro_at(f->pp, right->loc) &&
+        !pp_macro_at(f->pp, operation.loc))
+        WARN_OF(f, WARN_TAUTOLOGICAL, operation.loc, "'%s' is compared with itself",
+                spelled(f, left->entity->name));
+}
+
 static void warn_of_integers(Front *f, Lexeme operation, const Expr *left, const Expr *right) {
     int kind = operation.kind;
     /* Code that a constant condition skips, as in a macro for any type, may do anything. */
     if (f->at.is_maybe_skipped)
         return;
+    if (kind == TOKEN_SLASH)
+        warn_of_element_count(f, operation.loc, left, right);
+    if (is_comparison(kind) && warns(f, WARN_TAUTOLOGICAL))
+        warn_of_same_operands(f, operation, left, right);
     if (is_comparison(kind) && warns(f, WARN_SIGN_COMPARE))
         warn_of_signs(f, operation, left, right);
     if ((kind == TOKEN_SLASH || kind == TOKEN_PERCENT) && expr_is_zero(right))
@@ -69,6 +82,15 @@ void warn_of_precedence(Front *f, Lexeme outer, Lexeme inner) {
     WARN_OF(f, WARN_PARENTHESES, inner.loc, "'%s' is applied before '%s'; add parentheses",
             token_spelling(names, (Token){.kind = inner.kind}),
             token_spelling(names, (Token){.kind = outer.kind}));
+}
+
+void warn_of_negated_operand(Front *f, Lexeme operation) {
+    if (!is_comparison(operation.kind) || !warns(f, WARN_LOGICAL_NOT))
+        return;
+    Lexeme right = parser_peek(f);
+    if (right.kind == TOKEN_NUMBER && strcmp(spelled(f, right.text), "0") != 0)
+        WARN_OF(f, WARN_LOGICAL_NOT, operation.loc,
+                "'!' applies only to the left of this comparison; add parentheses");
 }
 
 void warn_of_condition(Front *f, const Expr *condition) {

@@ -37,9 +37,20 @@ void warn_of_unhandled_enumerators(Front *f, const Type *type, const Switch *sel
 void warn_of_operands(Front *f, Lexeme operation, const Expr *left, const Expr *right);
 /* `inner` is the operator of an operand that has no parentheses, or TOKEN_END. */
 void warn_of_precedence(Front *f, Lexeme outer, Lexeme inner);
+/* A `!` applies to the left operand alone. */
+void warn_of_negated_operand(Front *f, Lexeme operation);
 void warn_of_condition(Front *f, const Expr *condition);
 void warn_of_changed_constant(Front *f, const Expr *value, const Type *type);
 void warn_of_returned(Front *f, const Expr *value);
+
+/* memory.c: the operands are as parsed. */
+void warn_of_subscript(Front *f, const Expr *base, const Expr *index);
+void warn_of_library_call(Front *f, const Entity *function, Expr *const *args, uint32_t count);
+void warn_of_element_count(Front *f, SourceLoc loc, const Expr *left, const Expr *right);
+
+/* layout.c: the statement at `keyword` has just had its body, which began with `first`, parsed. */
+void warn_of_indentation(Front *f, SourceLoc keyword, Lexeme first);
+void warn_of_branch(Front *f, SourceLoc keyword, Lexeme first, const Stmt *body);
 
 /* format.c: the arguments are converted. */
 void warn_of_format(Front *f, const Entity *function, Expr *const *args, uint32_t count);
