@@ -76,11 +76,18 @@ static void give_up_frame(Builder *b) {
     b->fn->flags |= FUNC_SWITCHES_CONTEXT | FUNC_USES_FRAME;
 }
 
+/* As a part of the frame it needs no register to point at it, and a small machine has none. */
+static Value pushed_return_address(Builder *b, Mode mode) {
+    if (b->fn->module->target->machine->frame.is_pointer_apart)
+        return load(b, mode, stack_top(b));
+    return build_raw(b, OP_RETURN_ADDRESS, mode, NULL, 0);
+}
+
 void abi_save_context(Builder *b, Value address) {
     give_up_frame(b);
     ContextLayout context = lay_out_context(b->fn->module->target);
     for (const Part *part = context.parts; part < context.parts + context.count; part++) {
-        Value value = part->reg == NO_REG ? load(b, part->mode, stack_top(b))
+        Value value = part->reg == NO_REG ? pushed_return_address(b, part->mode)
                                           : read_register(b, part->reg, part->mode);
         store(b, build_offset(b, address, part->offset), value);
     }

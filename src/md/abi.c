@@ -112,21 +112,26 @@ static void read_registers_kept(Generator *gen, const Sexp *directive) {
                    "define_abi needs (return_address REGISTER) or (return_address stack)");
     else if (clause->count < 2 || strcmp(clause->items[1]->text, "stack") != 0)
         gen->machine.link_register = read_register(gen, clause);
+    if (gen->machine.link_register != NO_REG && clause && clause->count > 2)
+        gen->machine.convention.return_offset = (uint8_t)gen_integer(gen, clause, 2, 0, UINT8_MAX);
 }
 
 static void read_variadic(Generator *gen, const Sexp *directive) {
     Convention *convention = &gen->machine.convention;
     static const char *const styles[] = {"pointer", "save_area", "stack", NULL};
-    const Sexp *clause = sexp_find(directive, "variadic");
-    if (clause)
-        convention->variadic = (VariadicStyle)gen_keyword(gen, clause, 1, styles);
-    bool has_area = convention->variadic == VARIADIC_SAVE_AREA;
-    convention->count_register = read_register(gen, sexp_find(directive, "variadic_count"));
-    if (has_area && !convention->overflows_whole)
-        diag_error(gen->context, directive->loc, "(variadic save_area) needs (overflow whole)");
     bool has_registers = convention->arguments.lists[INTEGER_LIST].count > 0;
     bool is_contiguous = gen->machine.link_register != NO_REG && !convention->overflows_whole &&
                          convention->aggregates != PASS_ON_STACK;
+    const Sexp *clause = sexp_find(directive, "variadic");
+    if (clause)
+        convention->variadic = (VariadicStyle)gen_keyword(gen, clause, 1, styles);
+    else if (has_registers && !is_contiguous)
+        convention->variadic = VARIADIC_STACK;
+    bool has_area = convention->variadic == VARIADIC_SAVE_AREA;
+    convention->count_register = read_register(gen, sexp_find(directive, "variadic_count"));
+    convention->overflows_whole |= has_area && !sexp_find(directive, "overflow");
+    if (has_area && !convention->overflows_whole)
+        diag_error(gen->context, directive->loc, "(variadic save_area) needs (overflow whole)");
     if (convention->variadic == VARIADIC_POINTER && has_registers && !is_contiguous)
         diag_error(gen->context, directive->loc,
                    "saved argument registers would not run on into the stack arguments: "

@@ -314,9 +314,8 @@ static void add_registers(BankReader *reader, const Sexp *names) {
 
 static void read_clauses(BankReader *reader, const Sexp *directive) {
     static const char *const clauses[] = {
-        "modes",        "pairs",    "spelling",  "prefix",    "alias",
-        "constant",     "reserved", "dwarf",     "order",     "extended_mode",
-        "zeroing_mode", "when",     "transient", NULL,
+        "modes", "pairs", "spelling",      "prefix",       "alias", "constant",  "reserved",
+        "dwarf", "order", "extended_mode", "zeroing_mode", "when",  "transient", NULL,
     };
     sexp_check_clauses(reader->gen->context, directive, 4, clauses);
     for (uint32_t i = 4; i < directive->count; i++)
@@ -325,6 +324,42 @@ static void read_clauses(BankReader *reader, const Sexp *directive) {
         read_prefix(reader, sexp_find(directive, "prefix"));
     FOR_EACH_REG (reg, reader->bank.registers)
         add_to_order(reader, reg);
+}
+
+static void add_bank(Generator *gen, Bank bank) {
+    VEC_PUSH(&gen->context->arena, &gen->banks, bank);
+    derive_classes(gen, gen->banks.count - 1);
+}
+
+static bool names_any(const Generator *gen, const Sexp *x, RegSet registers) {
+    for (uint32_t i = 0; i < x->count; i++)
+        if (names_any(gen, x->items[i], registers))
+            return true;
+    const NamedRegisters *set = find_set(gen, x->text);
+    HardReg reg = gen_find_register(gen, x->text);
+    return set ? !regset_is_empty(regset_and(set->registers, registers))
+               : reg != NO_REG && regset_has(registers, reg);
+}
+
+static bool is_in_some_operand(const Generator *gen, RegSet registers) {
+    VEC_FOR_EACH (item, &gen->directives)
+        if ((sexp_is(*item, "define_operand") || sexp_is(*item, "define_register_class") ||
+             sexp_is(*item, "define_register_constraint")) &&
+            names_any(gen, *item, registers))
+            return true;
+    return false;
+}
+
+/* The selector tracks a value's bank, and must know whether `mfhi` or `mflo` fetches it. */
+static void add_bank_for_each(Generator *gen, Bank whole) {
+    FOR_EACH_REG (reg, whole.registers) {
+        Bank single = whole;
+        single.registers = (RegSet){0};
+        regset_add(&single.registers, reg);
+        gen->registers.items[reg].bank = (uint8_t)gen->banks.count;
+        gen->registers.items[reg].number = 0;
+        add_bank(gen, single);
+    }
 }
 
 /* (define_registers NAME MODE [registers] clause...) */
@@ -355,8 +390,11 @@ static void read_bank(Generator *gen, const Sexp *directive) {
         reader.bank.extended_mode = MODE_VOID;
     if (mode == MODE_I1)
         gen->machine.reserved = regset_or(gen->machine.reserved, reader.bank.registers);
-    VEC_PUSH(&context->arena, &gen->banks, reader.bank);
-    derive_classes(gen, gen->banks.count - 1);
+    if (reader.bank.is_transient && !is_in_some_operand(gen, reader.bank.registers) &&
+        gen->banks.count + names->count <= MAX_BANKS)
+        add_bank_for_each(gen, reader.bank);
+    else
+        add_bank(gen, reader.bank);
 }
 
 /* (define_register_class NAME [registers and classes]) */

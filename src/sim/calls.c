@@ -5,8 +5,8 @@ static bool has_called(const Simulator *sim, const Calls *calls) {
     const Machine *machine = sim->target->machine;
     if (machine->link_register == NO_REG)
         return calls->has_saved_pc;
-    return sim->cpu.registers[machine->link_register] << machine->isa.code_pointer_shift ==
-           calls->next_address;
+    uint64_t link = sim->cpu.registers[machine->link_register] + machine->convention.return_offset;
+    return link << machine->isa.code_pointer_shift == calls->next_address;
 }
 
 /* The stack pointer tells of a longjmp, and which level of a recursion returns. */

@@ -67,6 +67,7 @@ typedef struct {
     uint16_t stack_slot;     /* a stack argument takes a multiple of this */
     uint16_t max_stack_align, max_aggregate_align;
     uint16_t reserved_stack; /* what the caller leaves free before the first stack argument */
+    uint8_t return_offset;   /* a function returns this far past the link register's value */
     VariadicStyle variadic;
     HardReg count_register; /* tells a variadic callee how many floating registers are in use */
     HardReg entry_register; /* holds a function's address when it starts, or NO_REG */

@@ -37,6 +37,7 @@ typedef struct {
     HardReg link_register; /* NO_REG if a call pushes the return address */
     RegSet callee_saved;
     uint8_t branch_cost;               /* in instructions */
+    bool splits_addresses;             /* it has tiles for `high` and `lo_sum` */
     bool has_indexed_addressing;       /* an address may be the sum of two registers */
     int32_t least_offset, most_offset; /* or of a register and a constant in this range */
     bool has_flags;

@@ -237,7 +237,11 @@ static Value return_address(Expander *e) {
         return read_register(e, machine->link_register);
     }
     Mode mode = e->layout->pointer_mode;
-    Value address = emit_offset(e, incoming_address(e, 0, 0), -machine->frame.return_address_size);
+    Slot slot = {.kind = SLOT_INCOMING,
+                 .align = e->layout->mode_align[mode],
+                 .size = machine->frame.return_address_size,
+                 .offset = -machine->frame.return_address_size};
+    Value address = ir_slot(e->fn, ir_new_slot(e->fn, slot));
     return build_load(&e->b, mode, address, (Access){.align = e->layout->mode_align[mode]});
 }
 

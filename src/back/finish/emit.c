@@ -25,14 +25,23 @@ Rtx *address_tree(const MFunc *mf, FrameAddress address) {
                       rtx_int(mf->arena, pointer, address.offset));
 }
 
+static const char *tree_text(const MFunc *mf, const Rtx *x) {
+    if (x->op == OP_REG)
+        return target_text(mf->target, mf->target->registers[x->id].name);
+    if (x->op == OP_CONST)
+        return arena_printf(mf->arena, "%lld", (long long)x->value);
+    const char *text = op_info[x->op].name;
+    for (unsigned i = 0; i < x->count; i++)
+        text = arena_printf(mf->arena, "%s %s", text, tree_text(mf, x->kids[i]));
+    return arena_printf(mf->arena, "(%s)", text);
+}
+
 static _Noreturn void report_missing(const Finisher *f, const Rtx *statement) {
-    const Rtx *value = statement->kids[statement->count - 1];
     const Target *target = f->mf->target;
     const Module *module = f->mf->source->module;
     diag_fatal(module->context, module_symbol(module, f->mf->source->symbol)->loc,
-               "target '%s' has no instruction for (%s (%s:%s)) on its own registers",
-               target_text(target, target->machine->name), op_info[statement->op].name,
-               op_info[value->op].name, mode_rtl_name(value->mode, f->machine->layout.unit_bits));
+               "target '%s' has no instruction for %s", target_text(target, target->machine->name),
+               tree_text(f->mf, statement));
 }
 
 void emit_tree(Finisher *f, MInstVec *out, Rtx *statement, HardReg scratch) {
@@ -168,10 +177,11 @@ void emit_address(Finisher *f, MInstVec *out, HardReg reg, FrameAddress address)
 }
 
 FrameAddress emit_far_address(Finisher *f, MInstVec *out, uint32_t index, FrameAddress address) {
+    const Module *module = f->mf->source->module;
     if (index >= f->frame->scratch_count)
-        diag_internal(f->mf->source->module->context,
-                      "no register is left to reach offset %lld of the frame",
-                      (long long)address.offset);
+        diag_fatal(module->context, module_symbol(module, f->mf->source->symbol)->loc,
+                   "no register is left to reach offset %lld of the frame",
+                   (long long)address.offset);
     emit_address(f, out, f->frame->scratch[index], address);
     return (FrameAddress){f->frame->scratch[index], 0};
 }

@@ -84,6 +84,8 @@ void append_insts(MFunc *mf, MInstVec *out, MInstVec insts);
 /* frame.c */
 /* Whether one instruction reaches the word at that offset from the base of the slots. */
 bool frame_reaches(Tiler *tiler, MFunc *mf, int64_t offset);
+/* Whether the stack pointer can also move that far with no other register. */
+bool frame_spans(Tiler *tiler, MFunc *mf, int64_t distance);
 /* Rounds the stack pointer down. */
 Rtx *stack_alignment_tree(const MFunc *mf, uint32_t align);
 

@@ -111,6 +111,19 @@ static HardReg take_register(MFunc *mf, RegSet choices) {
     return take_from_bank(mf, target->registers[target->machine->stack_pointer].bank, choices);
 }
 
+static bool can_step_alone(Tiler *tiler, MFunc *mf, int64_t distance) {
+    const Machine *machine = mf->target->machine;
+    Mode pointer = machine->layout.pointer_mode;
+    Rtx *step = rtx_binary(mf->arena, OP_SET, pointer,
+                           rtx_hard_reg(mf->arena, pointer, machine->stack_pointer),
+                           address_tree(mf, (FrameAddress){machine->stack_pointer, distance}));
+    return tile_hard(tiler, mf, step, NO_REG, &(MInstVec){0});
+}
+
+bool frame_spans(Tiler *tiler, MFunc *mf, int64_t distance) {
+    return frame_reaches(tiler, mf, distance) && can_step_alone(tiler, mf, distance);
+}
+
 /* Address registers of their own may be unable to add, or to reach memory but through others. */
 static void reserve_transit(Tiler *tiler, MFunc *mf) {
     const Machine *machine = mf->target->machine;
@@ -119,10 +132,7 @@ static void reserve_transit(Tiler *tiler, MFunc *mf) {
     if (mf->target->registers[machine->stack_pointer].bank == bank)
         return;
     int64_t word = machine->layout.mode_size[pointer];
-    Rtx *step = rtx_binary(mf->arena, OP_SET, pointer,
-                           rtx_hard_reg(mf->arena, pointer, machine->stack_pointer),
-                           address_tree(mf, (FrameAddress){machine->stack_pointer, word}));
-    if (frame_reaches(tiler, mf, word) && tile_hard(tiler, mf, step, NO_REG, &(MInstVec){0}))
+    if (frame_spans(tiler, mf, word))
         return;
     RegSet unsaved = regset_minus(mf->allocatable, machine->callee_saved);
     mf->transit = take_from_bank(mf, bank, regset_minus(unsaved, find_demands(mf).named));
@@ -138,9 +148,9 @@ static bool can_spare_link(const MFunc *mf, const Demands *demands) {
            registers[machine->link_register].bank == registers[machine->stack_pointer].bank;
 }
 
-static void reserve_scratch(MFunc *mf, Frame *frame) {
+static void reserve_scratch(Tiler *tiler, MFunc *mf, Frame *frame) {
     Demands demands = find_demands(mf);
-    if (can_spare_link(mf, &demands))
+    if (can_spare_link(mf, &demands) && can_step_alone(tiler, mf, frame->align))
         frame->scratch[frame->scratch_count++] = mf->target->machine->link_register;
     RegSet unnamed = regset_minus(mf->allocatable, demands.named);
     RegSet unsaved = regset_minus(unnamed, mf->target->machine->callee_saved);
@@ -228,9 +238,9 @@ Frame *frame_plan(Tiler *tiler, MFunc *mf) {
     frame->local_base = choose_local_base(mf, has_alloca, realigns);
 
     int64_t bound = size_bound(mf, frame);
-    if (!frame_reaches(tiler, mf, bound) || (realigns && !can_align_alone(tiler, mf, frame)) ||
+    if (!frame_spans(tiler, mf, bound) || (realigns && !can_align_alone(tiler, mf, frame)) ||
         (has_alloca && !frame_reaches(tiler, mf, -bound)))
-        reserve_scratch(mf, frame);
+        reserve_scratch(tiler, mf, frame);
     return frame;
 }
 

@@ -86,6 +86,12 @@ static Move slot_move(const Sequence *s, MoveKind kind, const SavedRegister *sav
                   s->depth - saved->depth + s->f->machine->frame.top_offset};
 }
 
+/* Where offsets don't span the saved registers, the stack pointer steps from one to the next. A
+ * scratch register could not reach them instead, since it may be one of them. */
+static bool steps_over_saved(Finisher *f) {
+    return f->frame->scratch_count && !frame_spans(f->tiler, f->mf, f->frame->save_depth);
+}
+
 static void save_register(Sequence *s, uint32_t index) {
     const Frame *frame = s->f->frame;
     const SavedRegister *saved = &frame->saved.items[index];
@@ -95,7 +101,7 @@ static void save_register(Sequence *s, uint32_t index) {
         emit_move(s->f, &s->out, (Move){MOVE_PUSH, saved->mode, saved->reg, NO_REG, 0});
         note_depth(s, saved->depth);
     } else {
-        move_stack_pointer(s, frame->save_depth);
+        move_stack_pointer(s, steps_over_saved(s->f) ? saved->depth : frame->save_depth);
         emit_move(s->f, &s->out, slot_move(s, MOVE_STORE, saved));
     }
     note_saved(s, saved);
@@ -112,6 +118,8 @@ static void restore_register(Sequence *s, uint32_t index) {
         emit_move(s->f, &s->out, (Move){MOVE_POP, saved->mode, saved->reg, NO_REG, 0});
         note_depth(s, saved->depth - machine->layout.mode_size[saved->mode]);
     } else {
+        if (steps_over_saved(s->f))
+            move_stack_pointer(s, saved->depth);
         emit_move(s->f, &s->out, slot_move(s, MOVE_LOAD, saved));
     }
     if (is_frame_pointer(s, saved))
@@ -176,9 +184,10 @@ static MInstVec build_epilogue(Finisher *f, MInst *leave) {
     }
     move_stack_pointer(&s, frame->save_depth);
     /* The link register is the first, and is wanted soonest. */
-    for (uint32_t i = frame->pushed_count; i < frame->saved.count; i++)
+    uint32_t popped = steps_over_saved(f) ? frame->saved.count : frame->pushed_count;
+    for (uint32_t i = popped; i < frame->saved.count; i++)
         restore_register(&s, i);
-    for (uint32_t i = frame->pushed_count; i-- > 0;)
+    for (uint32_t i = popped; i-- > 0;)
         restore_register(&s, i);
     move_stack_pointer(&s, entry_depth(f->mf));
     if (handler_of(f->mf))

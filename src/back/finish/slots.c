@@ -207,7 +207,7 @@ static int64_t choose_save_depth(Finisher *f, int64_t last_saved) {
     const Frame *frame = f->frame;
     if (frame->pushed_count == frame->saved.count)
         return frame->push_end;
-    if (frame->scratch_count == 0 || frame_reaches(f->tiler, f->mf, frame->depth))
+    if (frame->scratch_count == 0 || frame_spans(f->tiler, f->mf, frame->depth))
         return frame->depth;
     return round_up(last_saved, f->machine->frame.stack_align);
 }
@@ -248,7 +248,7 @@ void lay_out_frame(Finisher *f) {
     int64_t outgoing = 0;
     SlotKeyVec keys = sort_slots(f, &outgoing);
     const Func *fn = f->mf->source;
-    if (has_no_frame(f->mf) && (keys.count || outgoing))
+    if (has_no_frame(f->mf) && (keys.count || (outgoing && !(fn->flags & FUNC_SWITCHES_CONTEXT))))
         diag_error(fn->module->context, module_symbol(fn->module, fn->symbol)->loc,
                    "this function %s, so its values must all fit in the registers "
                    "that calls may destroy",

@@ -19,6 +19,8 @@ Timed timed_of(const MFunc *mf, MInst *inst) {
         const Form *form = &target->forms[inst->form];
         timed.reservation = pipeline_reservation(target->pipeline, form->row, timed.effects.access);
         timed.lines = form->output || inst->line ? 1 : count_lines(target_text(target, form->text));
+        if (inst->line > 1)
+            timed.effects.reads = regset_or(timed.effects.reads, timed.effects.writes);
     } else if (inst->kind == MI_NOP) {
         if (!target->tuning->lacks_interlocks)
             timed.reservation = pipeline_reservation(target->pipeline, 0, ACCESS_NONE);

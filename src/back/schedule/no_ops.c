@@ -77,7 +77,25 @@ static void add_no_op(MFunc *mf, Clock *clock, MInstVec *out) {
     start(clock, &timed);
 }
 
+/* So that no-ops can come between the lines of a sequence that mdcc derived. */
+static MInstVec with_lines_apart(MFunc *mf, MInstVec insts) {
+    MInstVec out = {0};
+    VEC_FOR_EACH (inst, &insts) {
+        bool divides =
+            (*inst)->kind == MI_FORM && mf->target->forms[(*inst)->form].flags & FORM_DIVISIBLE;
+        unsigned count = divides ? timed_of(mf, *inst).lines : 1;
+        if (count <= 1)
+            VEC_PUSH(mf->arena, &out, *inst);
+        for (unsigned line = 1; count > 1 && line <= count; line++) {
+            VEC_PUSH(mf->arena, &out, arena_copy(mf->arena, *inst, sizeof **inst));
+            VEC_LAST(&out)->line = (uint8_t)line;
+        }
+    }
+    return out;
+}
+
 static void pad_block(MFunc *mf, Clock *clock, MBlock *block) {
+    block->insts = with_lines_apart(mf, block->insts);
     MInstVec out = {0};
     for (uint32_t first = 0, count; first < block->insts.count; first += count) {
         MInst **insts = block->insts.items + first;

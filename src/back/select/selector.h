@@ -25,6 +25,8 @@ typedef struct {
     bool has_data_use : 1;  /* other than as a part of an address */
     bool has_far_use : 1;   /* in another block */
     bool feeds_phi : 1;
+    bool has_whole_use : 1; /* other than as all of the address of a load or a store */
+    bool is_split : 1;      /* a symbol's address, of which its register holds only `high` */
 } ValueInfo;
 
 typedef struct {
@@ -57,7 +59,7 @@ void uses_analyze(Selector *selector);
  * where it is, and is never dropped. */
 bool trees_extends_volatile_load(const Selector *selector, Value value);
 void trees_build(Selector *selector, Value value);
-/* Whether it is made where it is used: a leaf, or the address of a part of a slot. */
+/* Whether it is made where it is used: a leaf, the address of a part of a slot, or a split one. */
 bool trees_is_constant(const Selector *selector, Value value);
 Rtx *trees_constant(Selector *selector, Value value);
 Rtx *trees_register(Selector *selector, Value value);

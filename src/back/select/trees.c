@@ -24,7 +24,7 @@ static bool adds_constant(const Func *fn, Value value) {
 
 bool trees_is_constant(const Selector *selector, Value value) {
     const Func *fn = selector->fn;
-    if (op_is(ir_op(fn, value), OPF_LEAF))
+    if (op_is(ir_op(fn, value), OPF_LEAF) || selector->values[value].is_split)
         return true;
     if (!adds_constant(fn, value) || ir_op(fn, ir_arg(fn, value, 0)) != OP_SLOT)
         return false;
@@ -68,8 +68,22 @@ static Rtx *number_node(Selector *selector, Value value) {
     return labelled(selector, rtx_unary(selector->arena, OP_MEM, mode, address));
 }
 
+/* Of a symbol, or of its sum with a number. */
+static Rtx *high_node(Selector *selector, Value value) {
+    const Func *fn = selector->fn;
+    Mode mode = ir_mode(fn, value);
+    bool is_sum = ir_op(fn, value) == OP_PLUS;
+    Rtx *x = symbol_node(selector, ir_inst(fn, is_sum ? ir_arg(fn, value, 0) : value)->index);
+    if (is_sum)
+        x = new_sum(selector, x,
+                    new_leaf(selector, OP_CONST, mode, 0, ir_int_value(fn, ir_arg(fn, value, 1))));
+    return labelled(selector, rtx_unary(selector->arena, OP_HIGH, mode, x));
+}
+
 static Rtx *constant_node(Selector *selector, Value value) {
     const Func *fn = selector->fn;
+    if (selector->values[value].is_split)
+        return high_node(selector, value);
     switch (ir_op(fn, value)) {
     case OP_CONST: return number_node(selector, value);
     case OP_SYMBOL: return symbol_node(selector, ir_inst(fn, value)->index);
@@ -154,6 +168,11 @@ static bool dies_at(const Selector *selector, Value value, Value user) {
 /* `root` is the value whose tree it joins. */
 static Rtx *operand_node(Selector *selector, Value root, Value user, uint32_t index, bool is_cut) {
     Value value = ir_arg(selector->fn, user, index);
+    if (selector->values[value].is_split) {
+        Rtx *high = trees_constant(selector, value);
+        return labelled(selector,
+                        rtx_binary(selector->arena, OP_LO_SUM, high->mode, high, high->kids[0]));
+    }
     if (trees_is_constant(selector, value))
         return trees_constant(selector, value);
     if (!is_cut && may_hang(selector, value)) {

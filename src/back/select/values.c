@@ -151,7 +151,8 @@ static VReg make_constant(Selector *selector, Value value, unsigned bank) {
         return copy_of_constant(selector, x, bank);
     uint32_t first = out->count;
     VReg vreg = reduce_value(&selector->reducer, x, bank);
-    if (out->count > first + 1 && x->op == OP_PLUS && x->kids[0]->op == OP_FRAME) {
+    bool has_registers = !regset_is_empty(selector->tiler->target->banks[bank].registers);
+    if (out->count > first + 1 && x->op == OP_PLUS && x->kids[0]->op == OP_FRAME && has_registers) {
         out->count = first;
         return copy_of_constant(selector, x, bank);
     }

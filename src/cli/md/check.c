@@ -70,7 +70,10 @@ static void report(Checker *c, const Probe *probe, const char *cause) {
     if (map_get(&c->reported, key))
         return;
     map_put(&c->context->arena, &c->reported, key, true);
-    diag_error(c->context, NO_LOC, "the compiler cannot %s: %s", probe->purpose, cause);
+    if (probe->is_optional)
+        diag_warning(c->context, NO_LOC, NULL, "the compiler cannot %s: %s", probe->purpose, cause);
+    else
+        diag_error(c->context, NO_LOC, "the compiler cannot %s: %s", probe->purpose, cause);
     diag_note(c->context, NO_LOC, "an instruction that means %s would mend this", probe->mend);
 }
 

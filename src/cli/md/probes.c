@@ -63,9 +63,12 @@ static const Pattern statements[] = {
      "(set rd (minus:$M rs rt))"},
     {"save registers beside such an allocation", "$U a",
      "char b[a]; return callee(b) + callee(b) + a;", "(set rd (plus:$M rs imm))"},
-    {"align the stack", "void", "_Alignas(64) char b[1]; return callee(b) + 1;",
-     "(set rd (and:$M rs rt))"},
 };
+
+/* Few programs need it, and a machine with few registers may be unable to. */
+static const Pattern alignment = {"align a local beyond the stack", "void",
+                                  "_Alignas(64) char b[1]; return callee(b) + 1;",
+                                  "(set rd (and:$M rs rt))"};
 
 #define BINARY(purpose, type, operator, rtl)                                                       \
     { purpose, type " a, " type " b", "return a " operator" b;", "(set rd (" rtl ":$M rs rt))" }
@@ -147,7 +150,7 @@ static const char *fill(const Writer *w, const char *pattern, CType type, CType 
 static void add(Writer *w, Pattern pattern, CType type, CType from) {
     Probe probe = {arena_printf(w->arena, "probe_%u", w->result.probes.count),
                    fill(w, pattern.purpose, type, from), fill(w, pattern.mend, type, from),
-                   w->is_basic, w->is_operation ? type.mode : MODE_VOID};
+                   .is_basic = w->is_basic, .mode = w->is_operation ? type.mode : MODE_VOID};
     buffer_printf(&w->text, "%s %s(%s) { %s }\n", type.name, probe.name,
                   fill(w, pattern.parameters, type, from), fill(w, pattern.body, type, from));
     VEC_PUSH(w->arena, &w->result.probes, probe);
@@ -238,6 +241,8 @@ static void add_bank(Writer *w, unsigned bank, CType type) {
 
 /* Some banks only receive results, and never hold a value for long. */
 static bool can_enter(const Target *target, unsigned bank, Mode mode) {
+    if (target->banks[bank].is_transient)
+        return false;
     RuleRange moves = target->machine->grammar.by_root[OP_OPERAND][mode];
     for (uint32_t i = 0; i < moves.count; i++)
         if (target->rules[moves.first + i].result == bank)
@@ -291,6 +296,8 @@ Probes probes_write(Arena *arena, const Target *target) {
     w.is_basic = false;
     for (size_t i = 0; i < COUNT_OF(statements); i++)
         add(&w, statements[i], word, word);
+    add(&w, alignment, word, word);
+    VEC_LAST(&w.result.probes).is_optional = true;
     w.is_operation = true;
     VEC_FOR_EACH (type, &w.integers) {
         add_in_mode(&w, arithmetic, COUNT_OF(arithmetic), *type);

@@ -9,6 +9,7 @@ typedef struct {
     const char *purpose;
     const char *mend; /* the meaning of an instruction that would do it */
     bool is_basic;    /* the others are derived from these, which come first */
+    bool is_optional; /* so that its failure is only a warning */
     Mode mode;        /* of its result, if it is one operation; else void */
 } Probe;
 

@@ -14,6 +14,8 @@
 #define OPERAND_TEST_PROLOGUE                                                                      \
     "rtx op = *(rtx *)subject; HOST_WIDE_INT ival = CONST_INT_P(op) ? INTVAL(op) : 0;"
 
+enum { ANY_PLAIN_SYMBOL = 1U << SYMBOL_LOCAL | 1U << SYMBOL_EXTERNAL_DATA | 1U << SYMBOL_EXTERNAL };
+
 /* What define_operand, a constraint or a predicate says an operand may be. */
 typedef struct {
     const char *name;
@@ -96,6 +98,12 @@ typedef struct {
     Rtx *condition;
 } BranchForm;
 
+/* A load, a store or an addressing mode that adds an immediate to a register. */
+typedef struct {
+    RuleHead head;
+    Rtx *tree;
+} OffsetTile;
+
 /* A function of the flags that some instruction tests. */
 typedef struct {
     Rtx *formula;
@@ -113,6 +121,7 @@ typedef struct GrammarBuilder {
     VEC(Draft *) compares;
     VEC(Draft *) flag_setters; /* real instructions, with all of their meanings */
     VEC(Draft *) plain_values; /* real instructions that set one register and nothing else */
+    VEC(OffsetTile) offset_tiles;
     VEC(BranchForm) branches;
     VEC(PendingRule) rules;
     Map cost_of_signature; /* the least cost so far, plus 1 */
@@ -129,6 +138,10 @@ OperandDecl *operand_of_registers(GrammarBuilder *builder, const Sexp *names);
 OperandDecl *operand_of_bank(GrammarBuilder *builder, unsigned bank, RegSet registers);
 /* Makes the rules of a choice in a mode, when first asked. */
 Nonterminal operand_nonterminal(GrammarBuilder *builder, OperandDecl *choice, Mode mode);
+/* Lets a jump's target take labels and functions, if it is a field that spans all code. */
+void operand_admit_code(GrammarBuilder *builder, Draft *draft, const Rtx *target);
+bool operand_case_is_memory(GrammarBuilder *builder, const Sexp *item);
+bool operand_has_memory_case(GrammarBuilder *builder, const OperandDecl *choice);
 uint16_t operand_type(GrammarBuilder *builder, const DraftOperand *operand);
 
 /* constraints.c */
@@ -153,7 +166,8 @@ typedef struct {
     Draft *draft;
     const PinnedCase *pins;
     unsigned pin_count;
-    const char *scope; /* the key of the pinned choice being read, or "" */
+    const char *scope;         /* the key of the pinned choice being read, or "" */
+    const OperandDecl *choice; /* whose case is being read, in which its name is plain text */
     unsigned depth;
     bool has_named_operands;
     bool adds_shown_operands; /* those of the syntax that the draft lacks */
@@ -171,12 +185,19 @@ const Sexp *reader_pinned_case(const DraftReader *reader, const char *name);
 /* modes.c: gives a mode to each node that was written without one. */
 void modes_infer(const GrammarBuilder *builder, const Draft *draft, Rtx *x, Mode expected);
 
+/* idioms.c: the same tree, worded as the IR would have it. Its modes are known. */
+Rtx *idioms_reword(const GrammarBuilder *builder, const Draft *draft, Rtx *x);
+
+/* inverted.c: `not`, `and` and `ior` from `nand` and `nor`. */
+void inverted_derive(GrammarBuilder *builder);
+
 /* text.c */
 /* Syntax with operands by name, as a form's text. Read the meaning first. */
 const char *text_from_syntax(DraftReader *reader, const Sexp *syntax);
 /* A template with operands by number, as a form's text. */
 const char *text_from_template(GrammarBuilder *builder, const Draft *draft, SourceLoc loc,
                                const char *template);
+const char *text_replace_operand(Arena *arena, const char *text, unsigned operand, const char *by);
 unsigned text_line_count(const char *text);
 /* Marks the definitions that a sequence writes before it has read all of its uses. */
 void text_find_early_definitions(Draft *draft);
@@ -219,6 +240,22 @@ void builtin_derive(GrammarBuilder *builder, Draft *draft);
 
 /* constants.c */
 void constants_derive(GrammarBuilder *builder);
+/* Whether the directive is a relocation that gives that operand a part of an address. */
+bool constants_relocates(const Sexp *directive, const OperandDecl *decl);
+
+/* split_addresses.c */
+/* An instruction, with a relocation for its immediate. */
+typedef struct {
+    const Draft *draft;
+    unsigned immediate;
+    const Sexp *relocation;
+    const char *spelling; /* of the relocation, around operand 1 */
+} AddressPart;
+
+/* Remembers the tile if it accesses memory at an offset. */
+void split_addresses_offer(GrammarBuilder *builder, RuleHead head, Rtx *tree);
+/* Given two instructions that make any address. */
+void split_addresses_derive(GrammarBuilder *builder, AddressPart high, AddressPart low);
 
 /* chains.c */
 void chains_derive(GrammarBuilder *builder);

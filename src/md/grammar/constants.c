@@ -15,7 +15,8 @@ typedef struct {
     const Rtx *value;
     unsigned result, source, immediate; /* operands; `source` may be NO_OPERAND */
     const char *spelling;               /* of the relocation, around operand 1 */
-    const Rtx *part;                    /* the relocation's value, over operand 0 */
+    const Sexp *relocation;
+    const Rtx *part; /* the relocation's value, over operand 0 */
 } Step;
 
 typedef VEC(Step) StepVec;
@@ -43,6 +44,7 @@ static bool read_relocation(GrammarBuilder *builder, const Sexp *directive, Step
     const char *open = strrchr(syntax, '(');
     if (!open)
         return false;
+    step->relocation = directive;
     size_t length = strcspn(open + 1, ")");
     if (length != 1)
         return false;
@@ -59,7 +61,7 @@ static bool read_relocation(GrammarBuilder *builder, const Sexp *directive, Step
 }
 
 /* One with a use, such as (got), is not about the value itself. */
-static bool relocates(const Sexp *directive, const OperandDecl *decl) {
+bool constants_relocates(const Sexp *directive, const OperandDecl *decl) {
     if (!sexp_is(directive, "define_relocation") || directive->count != 4)
         return false;
     const Sexp *names = directive->items[2];
@@ -77,7 +79,7 @@ static StepVec find_steps(GrammarBuilder *builder) {
         if (!find_operands(&step))
             continue;
         VEC_FOR_EACH (directive, &builder->gen->directives)
-            if (relocates(*directive, step.draft->operands[step.immediate].decl) &&
+            if (constants_relocates(*directive, step.draft->operands[step.immediate].decl) &&
                 read_relocation(builder, *directive, &step))
                 VEC_PUSH(builder->arena, &steps, step);
     }
@@ -166,6 +168,10 @@ static void add_loader(GrammarBuilder *builder, const Step *first, const Step *s
     shapes_derive(builder, draft);
 }
 
+static AddressPart part_of(const Step *step) {
+    return (AddressPart){step->draft, step->immediate, step->relocation, step->spelling};
+}
+
 static void derive_from(GrammarBuilder *builder, const Step *first, const StepVec *steps) {
     Mode mode = first->value->mode;
     OperandType any = {.kind = TYPE_IMMEDIATE, .low = INT64_MIN, .high = INT64_MAX};
@@ -176,13 +182,16 @@ static void derive_from(GrammarBuilder *builder, const Step *first, const StepVe
         }
     }
     if (!builder->gen->machine.triple) {
-        any.symbols = 1U << SYMBOL_LOCAL | 1U << SYMBOL_EXTERNAL_DATA | 1U << SYMBOL_EXTERNAL;
+        any.symbols = ANY_PLAIN_SYMBOL;
         any.takes_offset = true;
     }
-    VEC_FOR_EACH (second, steps)
-        if (second->source != NO_OPERAND && second->value->mode == mode &&
-            loads_all(builder, first, second, 0))
-            add_loader(builder, first, second, any);
+    VEC_FOR_EACH (second, steps) {
+        if (second->source == NO_OPERAND || second->value->mode != mode ||
+            !loads_all(builder, first, second, 0))
+            continue;
+        add_loader(builder, first, second, any);
+        split_addresses_derive(builder, part_of(first), part_of(second));
+    }
 }
 
 void constants_derive(GrammarBuilder *builder) {

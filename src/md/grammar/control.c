@@ -37,6 +37,13 @@ static Rtx *unswapped(Rtx *x) {
     return x->op == OP_BSWAP ? x->kids[0] : x;
 }
 
+/* The jump's own address serves if returns make up for it. */
+static bool is_link_value(const GrammarBuilder *builder, const Rtx *x) {
+    if (x->op == OP_PLUS && x->kids[1]->op == OP_CONST)
+        return x->kids[0]->op == OP_HERE;
+    return x->op == (builder->gen->machine.convention.return_offset ? OP_HERE : OP_PC);
+}
+
 static Transfer classify(const GrammarBuilder *builder, const Rtx *meaning) {
     Transfer transfer = {0};
     for (unsigned i = 0; i < meaning->count; i++) {
@@ -45,7 +52,7 @@ static Transfer classify(const GrammarBuilder *builder, const Rtx *meaning) {
             transfer.is_odd |= statement->op != OP_CLOBBER && statement->op != OP_USE;
         } else if (statement->kids[0]->op == OP_PC) {
             transfer.target = statement->kids[1];
-        } else if (unswapped(statement->kids[1])->op == OP_PC) {
+        } else if (is_link_value(builder, unswapped(statement->kids[1]))) {
             transfer.link = statement->kids[0];
         } else if (is_register(statement->kids[0], builder->gen->machine.stack_pointer)) {
             transfer.is_odd |= !stack_offset(builder, statement->kids[1], &transfer.movement);
@@ -92,28 +99,41 @@ static void add_tail_call_through(GrammarBuilder *builder, const Draft *draft, V
     add(builder, narrowed, store_form(builder, narrowed), variant, OP_TAIL_CALL, address);
 }
 
-/* Sees through an offset that may be 0 and a mask that clears the bits which no address has. */
-static Rtx *plain_target(const Draft *draft, Rtx *target, Variant *variant) {
+/* Sees through an offset that may be `wanted` and a mask that clears the bits which no address has.
+ */
+static Rtx *plain_target(const Draft *draft, Rtx *target, int64_t wanted, Variant *variant) {
     if (target->op == OP_AND && target->kids[1]->op == OP_CONST && target->kids[1]->value == -2)
         target = target->kids[0];
+    if (target->op == OP_PLUS && target->kids[1]->op == OP_CONST &&
+        target->kids[1]->value == wanted)
+        return target->kids[0];
     if (target->op != OP_PLUS || target->kids[1]->op != OP_OPERAND)
         return target;
     unsigned offset = target->kids[1]->id;
     const OperandDecl *decl = draft->operands[offset].decl;
-    if (decl->kind != TYPE_IMMEDIATE || !operand_type_fits(&decl->immediate, 0))
+    if (decl->kind != TYPE_IMMEDIATE || !operand_type_fits(&decl->immediate, wanted))
         return target;
-    variant->fixed[variant->fixed_count++] =
-        (FixedOperand){.operand = (uint8_t)offset, .reg = NO_REG};
+    variant->fixed[variant->fixed_count++] = (FixedOperand){(uint8_t)offset, NO_REG, wanted};
     return target->kids[0];
+}
+
+static void derive_return(GrammarBuilder *builder, const Draft *draft, FormId form, Variant variant,
+                          Rtx *target) {
+    const Machine *machine = &builder->gen->machine;
+    const Rtx *base = plain_target(draft, target, machine->convention.return_offset, &variant);
+    if (base == target && machine->convention.return_offset)
+        return;
+    if (is_register(base, machine->link_register))
+        add(builder, draft, form, variant, OP_RETURN, NULL);
+    else if (may_be(draft, base, machine->link_register))
+        add(builder, draft, form, with_register(variant, base->id, machine->link_register),
+            OP_RETURN, NULL);
 }
 
 static void derive_jump(GrammarBuilder *builder, const Draft *draft, FormId form, Variant variant,
                         Rtx *target) {
-    HardReg link_register = builder->gen->machine.link_register;
-    if (is_register(target, link_register)) {
-        add(builder, draft, form, variant, OP_RETURN, NULL);
-        return;
-    }
+    derive_return(builder, draft, form, variant, target);
+    target = plain_target(draft, target, 0, &variant);
     const OperandDecl *decl = target->op == OP_OPERAND ? draft->operands[target->id].decl : NULL;
     if (decl && decl->kind == TYPE_IMMEDIATE) {
         add(builder, draft, form, variant, OP_JUMP, target);
@@ -123,23 +143,21 @@ static void derive_jump(GrammarBuilder *builder, const Draft *draft, FormId form
     add(builder, draft, form, variant, OP_INDIRECT_JUMP, target);
     if (decl && decl->kind == TYPE_REGISTER)
         add_tail_call_through(builder, draft, variant, target);
-    if (may_be(draft, target, link_register))
-        add(builder, draft, form, with_register(variant, target->id, link_register), OP_RETURN,
-            NULL);
 }
 
 static void derive_link(GrammarBuilder *builder, const Draft *draft, FormId form, Variant variant,
                         const Transfer *transfer) {
     HardReg link_register = builder->gen->machine.link_register;
     Rtx *link = transfer->link;
+    Variant call = variant;
+    Rtx *callee = plain_target(draft, transfer->target, 0, &call);
     if (transfer->movement ? is_stack_slot(builder, link, transfer->movement)
                            : is_register(link, link_register))
-        add(builder, draft, form, variant, OP_CALL, transfer->target);
+        add(builder, draft, form, call, OP_CALL, callee);
     if (transfer->movement || link->op != OP_OPERAND)
         return;
     if (may_be(draft, link, link_register))
-        add(builder, draft, form, with_register(variant, link->id, link_register), OP_CALL,
-            transfer->target);
+        add(builder, draft, form, with_register(call, link->id, link_register), OP_CALL, callee);
     HardReg zero = draft_zero_register(builder, &draft->operands[link->id]);
     if (zero != NO_REG && builder->gen->registers.items[zero].is_wired)
         derive_jump(builder, draft, form, with_register(variant, link->id, zero), transfer->target);
@@ -148,13 +166,8 @@ static void derive_link(GrammarBuilder *builder, const Draft *draft, FormId form
 static void derive_branch(GrammarBuilder *builder, Draft *draft, FormId form, Rtx *choice) {
     Rtx *condition = choice->kids[0];
     Rtx *label = choice->kids[1];
-    if (label->op == OP_PC && op_is(condition->op, OPF_COMPARES)) {
-        condition = rtx_shallow_copy(builder->arena, condition);
-        condition->op = op_reversed(condition->op, condition->kids[0]->mode);
-        label = choice->kids[2];
-    } else if (choice->kids[2]->op != OP_PC) {
+    if (choice->kids[2]->op != OP_PC)
         return;
-    }
     Rtx *branch = rtx_binary(builder->arena, OP_BRANCH, MODE_VOID, condition, label);
     VEC_PUSH(builder->arena, &builder->branches, (BranchForm){draft, form, condition});
     variants_add(builder, (RuleHead){draft, form, NT_STATEMENT, NO_OPERAND},
@@ -211,6 +224,8 @@ bool control_derive(GrammarBuilder *builder, Draft *draft) {
     if (transfer.is_odd || (transfer.target != NULL) == (transfer.other != NULL))
         return true;
 
+    if (transfer.target)
+        operand_admit_code(builder, draft, transfer.target);
     FormId form = store_form(builder, draft);
     Variant variant = {0};
     if (!transfer.target) {
@@ -218,7 +233,6 @@ bool control_derive(GrammarBuilder *builder, Draft *draft) {
         return true;
     }
     derive_absolute(builder, draft, form, transfer);
-    transfer.target = plain_target(draft, transfer.target, &variant);
     if (transfer.link)
         derive_link(builder, draft, form, variant, &transfer);
     else if (transfer.movement > 0 && is_stack_slot(builder, unswapped(transfer.target), 0))

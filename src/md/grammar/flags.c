@@ -141,6 +141,7 @@ typedef struct {
 typedef struct {
     const Draft *draft;
     FormId form;
+    Variant variant; /* with no tree yet */
     Rtx *sides[2];
     unsigned known; /* the flags that it sets by formula */
     VEC(Outcome) outcomes;
@@ -197,9 +198,11 @@ static bool applies_to(Op comparison, Mode mode) {
     return mode_is_float(mode) ? !is_unsigned : comparison <= OP_GEU;
 }
 
-static void try_sides(GrammarBuilder *builder, Experiment experiment, Rtx *const inputs[2]) {
+/* Whether some test of the flags then tells the order of the sides. */
+static bool try_sides(GrammarBuilder *builder, Experiment experiment, Rtx *const inputs[2]) {
     if (!run(builder, &experiment, inputs))
-        return;
+        return false;
+    bool tells_order = false;
     VEC_FOR_EACH (test, &builder->flag_tests) {
         if (flags_read(builder, test->formula) & ~experiment.known)
             continue;
@@ -207,12 +210,14 @@ static void try_sides(GrammarBuilder *builder, Experiment experiment, Rtx *const
             if (!applies_to(op, experiment.sides[0]->mode) ||
                 !implements(builder, &experiment, test->formula, op))
                 continue;
-            Rtx *tree =
+            experiment.variant.tree =
                 rtx_binary(builder->arena, op, MODE_VOID, experiment.sides[0], experiment.sides[1]);
             RuleHead head = {experiment.draft, experiment.form, test->nonterminal, NO_OPERAND};
-            variants_add(builder, head, (Variant){.tree = tree});
+            variants_add(builder, head, experiment.variant);
+            tells_order |= op >= OP_LT;
         }
     }
+    return tells_order;
 }
 
 /* The values that a compare reads: at most two operands, or the memory at them. */
@@ -242,21 +247,61 @@ static Rtx *find_combination(Rtx *x) {
     return NULL;
 }
 
-static void derive_compare(GrammarBuilder *builder, const Draft *draft) {
+/* Tries its inputs against each other, and `result`, which may be null, against 0. True if it can
+ * order two values. */
+static bool derive_compare(GrammarBuilder *builder, const Draft *draft, Variant variant,
+                           Rtx *result) {
     Rtx *inputs[2] = {0};
     if (!find_inputs(draft->meaning, inputs) || !inputs[0] ||
         (inputs[1] && inputs[1]->mode != inputs[0]->mode))
-        return;
+        return false;
     Rtx *zero = rtx_int(builder->arena, inputs[0]->mode, 0);
-    Experiment experiment = {.draft = draft, .form = store_form(builder, draft)};
+    Experiment experiment = {
+        .draft = draft, .form = store_form(builder, draft), .variant = variant};
     experiment.sides[0] = inputs[0];
     experiment.sides[1] = inputs[1] ? inputs[1] : zero;
-    try_sides(builder, experiment, inputs);
+    bool orders = try_sides(builder, experiment, inputs) && inputs[1];
 
-    experiment.sides[0] = find_combination(draft->meaning);
+    experiment.sides[0] = result;
     experiment.sides[1] = zero;
-    if (experiment.sides[0] && experiment.sides[0]->op == OP_AND)
+    if (result && result->mode == zero->mode)
         try_sides(builder, experiment, inputs);
+    return orders;
+}
+
+/* The statement that sets a register, if all the others write flags; else -1. */
+static int find_lone_result(const GrammarBuilder *builder, const Rtx *meaning) {
+    int found = -1;
+    for (unsigned i = 0; i < meaning->count; i++) {
+        const Rtx *statement = meaning->kids[i];
+        bool writes = statement->op == OP_SET || statement->op == OP_CLOBBER;
+        if (writes && flags_is_flag(builder, statement->kids[0]))
+            continue;
+        if (found >= 0 || statement->op != OP_SET || statement->kids[0]->op != OP_OPERAND)
+            return -1;
+        found = (int)i;
+    }
+    return found;
+}
+
+/* Its result goes to the zero register. Without one it takes a register, and that is worth it only
+ * on a machine that has no compare. */
+static void derive_from_arithmetic(GrammarBuilder *builder, Draft *draft, bool has_compare) {
+    Rtx *meaning = draft->meaning;
+    int at = find_lone_result(builder, meaning);
+    if (at < 0)
+        return;
+    draft_assign_roles(builder, draft);
+    const Rtx *set = meaning->kids[at];
+    meaning->kids[at] = meaning->kids[--meaning->count];
+
+    DraftOperand *result = &draft->operands[set->kids[0]->id];
+    HardReg zero = draft_zero_register(builder, result);
+    if (zero == NO_REG && has_compare)
+        return;
+    result->is_early = zero == NO_REG; /* the instruction that tests the flags reads after it */
+    Variant variant = {.fixed_count = zero != NO_REG, .fixed = {{(uint8_t)set->kids[0]->id, zero}}};
+    derive_compare(builder, draft, variant, set->kids[1]);
 }
 
 static bool tells_zero(const GrammarBuilder *builder, Rtx *formula, Rtx *result) {
@@ -314,6 +359,12 @@ static void note_tested_flag(GrammarBuilder *builder, const BranchForm *branch) 
 void flags_derive_compares(GrammarBuilder *builder) {
     VEC_FOR_EACH (branch, &builder->branches)
         note_tested_flag(builder, branch);
-    VEC_FOR_EACH (draft, &builder->compares)
-        derive_compare(builder, *draft);
+    bool has_compare = false;
+    VEC_FOR_EACH (draft, &builder->compares) {
+        Rtx *both = find_combination((*draft)->meaning);
+        has_compare |=
+            derive_compare(builder, *draft, (Variant){0}, both && both->op == OP_AND ? both : NULL);
+    }
+    VEC_FOR_EACH (draft, &builder->flag_setters)
+        derive_from_arithmetic(builder, draft_copy(builder, *draft), has_compare);
 }

@@ -4,7 +4,7 @@
 static void declare_effect(GrammarBuilder *builder, const Sexp *directive) {
     Context *context = builder->context;
     if (sexp_expect(context, directive, 1, SEXP_LIST, "the effect's name and parameters") &&
-        sexp_expect(context, directive, 2, SEXP_VECTOR, "a vector of sets"))
+        sexp_item(context, directive, 2, "a statement, or a vector of them"))
         VEC_PUSH(builder->arena, &builder->effects, (Sexp *)directive);
 }
 
@@ -99,6 +99,7 @@ void gen_read_grammar(Generator *gen) {
     VEC_FOR_EACH (directive, &gen->directives)
         define(builder, *directive);
     constants_derive(builder);
+    inverted_derive(builder);
     flags_derive_compares(builder);
     chains_derive(builder);
     gen_pair_classes(gen);

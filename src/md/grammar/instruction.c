@@ -76,6 +76,20 @@ static void derive_immediate_cases(GrammarBuilder *builder, const Derivation *de
     }
 }
 
+/* An addressing mode as a jump's target hides a direct jump, a return and a tail call. */
+static void derive_target_cases(GrammarBuilder *builder, const Derivation *derivation,
+                                const Draft *draft) {
+    for (unsigned i = 0; i < draft->meaning->count; i++) {
+        const Rtx *set = draft->meaning->kids[i];
+        if (set->op != OP_SET || set->kids[0]->op != OP_PC || set->kids[1]->op != OP_OPERAND)
+            continue;
+        const DraftOperand *target = &draft->operands[set->kids[1]->id];
+        for (unsigned k = 0; k < target->decl->cases.count; k++)
+            if (!operand_case_is_memory(builder, target->decl->cases.items[k]))
+                derive_case(builder, *derivation, (PinnedCase){target->key, k}, target->decl);
+    }
+}
+
 static void check_operands_shown(GrammarBuilder *builder, const Draft *draft, const Sexp *syntax) {
     for (unsigned i = 0; draft->is_real && i < draft->operand_count; i++)
         if (!draft->operands[i].is_implicit &&
@@ -130,8 +144,10 @@ static void derive(GrammarBuilder *builder, Derivation *derivation) {
     if (errors != diag_error_count(builder->context) ||
         !is_selectable(draft, meaning_operand_count))
         return;
-    if (draft->is_real && !derivation->pin_count)
+    if (draft->is_real && !derivation->pin_count) {
         derive_immediate_cases(builder, derivation, draft);
+        derive_target_cases(builder, derivation, draft);
+    }
     shapes_derive(builder, draft);
 }
 

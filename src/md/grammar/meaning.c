@@ -323,11 +323,11 @@ Rtx *meaning_read(DraftReader *reader, const Sexp *statements) {
     for (uint32_t i = 0; i < read.count; i++)
         parallel->kids[i] = read.items[i];
     modes_infer(reader->builder, reader->draft, parallel, MODE_VOID);
-    return parallel;
+    return idioms_reword(reader->builder, reader->draft, parallel);
 }
 
 Rtx *meaning_read_value(DraftReader *reader, const Sexp *expression, Mode mode) {
     Rtx *value = read_expression(reader, expression);
     modes_infer(reader->builder, reader->draft, value, mode);
-    return value;
+    return idioms_reword(reader->builder, reader->draft, value);
 }

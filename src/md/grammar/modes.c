@@ -48,12 +48,17 @@ static void assign_pair(const Inference *inference, Rtx *a, Rtx *b) {
     assign(inference, b, mode);
 }
 
+static bool is_bare_choice(const Inference *inference, const Rtx *x) {
+    return x->op == OP_OPERAND && x->mode == MODE_VOID &&
+           inference->draft->operands[x->id].decl->kind == TYPE_CHOICE;
+}
+
 /* A comparison that only steers has no mode. */
 static void assign_condition(const Inference *inference, Rtx *condition) {
     if (op_is(condition->op, OPF_COMPARES))
         assign_pair(inference, condition->kids[0], condition->kids[1]);
     else
-        assign(inference, condition, MODE_VOID);
+        assign(inference, condition, is_bare_choice(inference, condition) ? MODE_I1 : MODE_VOID);
 }
 
 static bool takes_address(Op op) {

@@ -112,6 +112,8 @@ static bool scale_format(IsaOperand *format, int64_t shift) {
 static bool add_to_format(IsaOperand *format, const Sexp *addend) {
     if (addend->kind == SEXP_INT)
         return !__builtin_add_overflow(format->bias, addend->value, &format->bias);
+    if (sexp_is(addend, "plus") && addend->count == 3)
+        return add_to_format(format, addend->items[1]) && add_to_format(format, addend->items[2]);
     if (format->base != ISA_ABSOLUTE)
         return false;
     format->base = sexp_is(addend, "pc") ? ISA_FROM_NEXT : ISA_FROM_HERE;
@@ -163,7 +165,7 @@ static void read_value(GrammarBuilder *builder, OperandDecl *decl, const Sexp *v
         /* No number is known to be in reach of the program counter. */
         *type = (OperandType){.kind = TYPE_IMMEDIATE, .low = 0, .high = -1, .takes_label = true};
         if (!builder->gen->machine.triple && reaches_any_function(builder->gen, decl))
-            type->symbols = 1U << SYMBOL_LOCAL | 1U << SYMBOL_EXTERNAL_DATA | 1U << SYMBOL_EXTERNAL;
+            type->symbols = ANY_PLAIN_SYMBOL;
         return;
     }
     type->zero_bits = format->shift;
@@ -175,6 +177,7 @@ static void read_value(GrammarBuilder *builder, OperandDecl *decl, const Sexp *v
 }
 
 static void read_cases(GrammarBuilder *builder, OperandDecl *decl, const Sexp *cases) {
+    sexp_item(builder->context, cases, 1, "a case");
     for (uint32_t i = 1; i < cases->count; i++) {
         const Sexp *item = sexp_expect(builder->context, cases, i, SEXP_LIST, "a case");
         if (item && sexp_expect(builder->context, item, 0, SEXP_STRING, "the case's syntax") &&
@@ -283,8 +286,23 @@ static void admit_addresses(const Machine *machine, OperandDecl *decl) {
         decl->width != mode_bits(machine->layout.pointer_mode) || format->shift || format->bias ||
         format->has_exception)
         return;
-    type->symbols = 1U << SYMBOL_LOCAL | 1U << SYMBOL_EXTERNAL_DATA | 1U << SYMBOL_EXTERNAL;
+    type->symbols = ANY_PLAIN_SYMBOL;
     type->takes_offset = type->takes_label = true;
+}
+
+void operand_admit_code(GrammarBuilder *builder, Draft *draft, const Rtx *target) {
+    OperandDecl *decl = target->op == OP_OPERAND ? draft->operands[target->id].decl : NULL;
+    if (!decl || decl->kind != TYPE_IMMEDIATE || decl->immediate.symbols)
+        return;
+    VEC_FOR_EACH (memory, &builder->gen->memories) {
+        int64_t end = decl->immediate.high + (((int64_t)1 << decl->format.shift) - 1);
+        if (!(memory->holds & HOLDS_CODE) || decl->immediate.low > (int64_t)memory->origin ||
+            end < (int64_t)(memory->origin + memory->size - 1))
+            continue;
+        decl = draft->operands[target->id].decl = arena_copy(builder->arena, decl, sizeof *decl);
+        decl->immediate.symbols = ANY_PLAIN_SYMBOL;
+        decl->immediate.takes_label = true;
+    }
 }
 
 static void declare_one(GrammarBuilder *builder, const Sexp *directive, const Sexp *name) {
@@ -375,14 +393,17 @@ static OperandType immediate_type(const DraftOperand *operand) {
     return type;
 }
 
-static bool has_memory_case(GrammarBuilder *builder, const OperandDecl *choice) {
-    VEC_FOR_EACH (item, &choice->cases) {
-        const Sexp *value = (*item)->items[1];
-        Mode mode;
-        if (value->kind == SEXP_LIST &&
-            strcmp(meaning_split_mode(builder, value->loc, sexp_head(value), &mode), "mem") == 0)
+bool operand_case_is_memory(GrammarBuilder *builder, const Sexp *item) {
+    const Sexp *value = item->items[1];
+    Mode mode;
+    return value->kind == SEXP_LIST &&
+           strcmp(meaning_split_mode(builder, value->loc, sexp_head(value), &mode), "mem") == 0;
+}
+
+bool operand_has_memory_case(GrammarBuilder *builder, const OperandDecl *choice) {
+    VEC_FOR_EACH (item, &choice->cases)
+        if (operand_case_is_memory(builder, *item))
             return true;
-    }
     return false;
 }
 
@@ -398,7 +419,7 @@ static OperandType describe(GrammarBuilder *builder, const DraftOperand *operand
         return immediate_type(operand);
     return (OperandType){.kind = TYPE_CHOICE,
                          .nonterminal = operand_nonterminal(builder, decl, operand->mode),
-                         .has_memory_case = has_memory_case(builder, decl),
+                         .has_memory_case = operand_has_memory_case(builder, decl),
                          .test = decl->immediate.test};
 }
 

@@ -100,7 +100,12 @@ static Rtx *find_effect(const Rtx *meaning, unsigned *count) {
 static void derive_value(GrammarBuilder *builder, const Draft *draft, FormId form, const Rtx *set) {
     unsigned result = set->kids[0]->id;
     RuleHead head = {draft, form, draft->operands[result].decl->bank, (uint8_t)result};
-    variants_add(builder, head, (Variant){.tree = set->kids[1]});
+    Rtx *value = set->kids[1];
+    /* The IR subtracts no constant. */
+    if (value->op == OP_MINUS && value->kids[1]->op == OP_CONST && value->kids[1]->value > 0)
+        value = rtx_binary(builder->arena, OP_PLUS, value->mode, value->kids[0],
+                           rtx_int(builder->arena, value->mode, -value->kids[1]->value));
+    variants_add(builder, head, (Variant){.tree = value});
 }
 
 static void derive_effect(GrammarBuilder *builder, const Draft *draft, FormId form, Rtx *effect) {

@@ -216,6 +216,29 @@ static CostKind cost_kind_of(RuleHead head, const Rtx *x) {
     }
 }
 
+static bool is_long_immediate(const Machine *machine, const OperandDecl *decl) {
+    return decl && decl->kind == TYPE_IMMEDIATE &&
+           decl->width >= mode_bits(machine->layout.pointer_mode);
+}
+
+/* An immediate as wide as an address takes a word of its own, so a short form wins a tie. */
+static unsigned cost_of(const GrammarBuilder *builder, RuleHead head) {
+    const Machine *machine = &builder->gen->machine;
+    const Draft *draft = head.draft;
+    if (machine->triple || draft->cost % INSTRUCTION_COST ||
+        (!draft->is_real && head.result < NT_FIRST_CHOICE))
+        return draft->cost;
+    bool is_long = false, has_short = false;
+    for (unsigned i = 0; i < draft->operand_count; i++)
+        is_long |= is_long_immediate(machine, draft->operands[i].decl);
+    for (uint32_t i = 0; is_long && i < builder->operands.count; i++) {
+        const OperandDecl *decl = builder->operands.items[i];
+        has_short |= decl->kind == TYPE_IMMEDIATE && decl->format.base == ISA_ABSOLUTE &&
+                     !is_long_immediate(machine, decl);
+    }
+    return draft->cost + has_short;
+}
+
 void store_rule(GrammarBuilder *builder, RuleHead head, const Variant *variant) {
     Generator *gen = builder->gen;
     const Draft *draft = head.draft;
@@ -230,7 +253,7 @@ void store_rule(GrammarBuilder *builder, RuleHead head, const Variant *variant) 
     Rule rule = {.pattern = store_pattern(gen, tree),
                  .form = head.form,
                  .result = head.result,
-                 .cost = (uint16_t)draft->cost,
+                 .cost = (uint16_t)cost_of(builder, head),
                  .condition = gen_condition(gen, condition),
                  .test = draft->test,
                  .first_fixed = gen->fixed_operands.count,

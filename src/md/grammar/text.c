@@ -13,14 +13,14 @@ static void append_syntax(DraftReader *reader, Buffer *out, const Sexp *syntax);
 /* False if `name` is no operand of the draft. */
 static bool append_operand(DraftReader *reader, Buffer *out, const char *name, Mode text_mode) {
     OperandDecl *decl = operand_find(reader->builder, name);
-    if (!decl)
+    if (!decl || decl == reader->choice)
         return false;
     const Sexp *pinned = reader_pinned_case(reader, name);
     if (pinned) {
-        const char *outer = reader->scope;
-        reader->scope = reader_key(reader, name);
-        append_syntax(reader, out, pinned->items[0]);
-        reader->scope = outer;
+        DraftReader inner = *reader;
+        inner.scope = reader_key(reader, name);
+        inner.choice = decl;
+        append_syntax(&inner, out, pinned->items[0]);
         return true;
     }
     int index = draft_find_operand(reader->draft, reader_key(reader, name));
@@ -158,6 +158,22 @@ const char *text_from_template(GrammarBuilder *builder, const Draft *draft, Sour
             buffer_char(&out, *at++);
     }
     return finish(builder, &out);
+}
+
+const char *text_replace_operand(Arena *arena, const char *text, unsigned operand, const char *by) {
+    Buffer out = {0};
+    for (const char *at = text; *at;) {
+        bool is_operand = *at == '%' && isdigit((unsigned char)at[1]);
+        size_t length = is_operand ? 1 + strspn(at + 1, "0123456789") : 1U + (*at == '%' && at[1]);
+        if (is_operand && strtoul(at + 1, NULL, 10) == operand)
+            buffer_text(&out, by);
+        else
+            buffer_append(&out, at, length);
+        at += length;
+    }
+    const char *result = arena_strndup(arena, buffer_string(&out), out.length);
+    buffer_free(&out);
+    return result;
 }
 
 unsigned text_line_count(const char *text) {

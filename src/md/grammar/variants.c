@@ -109,6 +109,12 @@ static Rtx *with_narrow_comparison(const Family *family, const Rtx *x) {
     return left && right ? rtx_binary(arena, x->op, x->mode, left, right) : NULL;
 }
 
+static bool may_be_memory(const Family *family, const Rtx *x) {
+    const DraftOperand *operand = operand_of(family, x);
+    return x->op == OP_MEM ||
+           (operand && operand->decl && operand_has_memory_case(family->builder, operand->decl));
+}
+
 static void add_narrow_results(const Family *family, Variant variant, Rtx *tree) {
     add_orders(family, variant, tree);
     if (family->head.result_operand == NO_OPERAND)
@@ -122,7 +128,8 @@ static void add_narrow_results(const Family *family, Variant variant, Rtx *tree)
 
     /* The bits above a narrow value are free, so an extending load is a plain one too. */
     bool extends = tree->op == OP_ZERO_EXTEND || tree->op == OP_SIGN_EXTEND;
-    if (extends && tree->kids[0]->op == OP_MEM && tree->kids[0]->mode != bank->extended_mode)
+    if (extends && may_be_memory(family, tree->kids[0]) &&
+        tree->kids[0]->mode != bank->extended_mode)
         add_orders(family, variant, tree->kids[0]);
 }
 
@@ -231,6 +238,7 @@ static Rtx *with_narrow_carry(const Family *family, const Rtx *x) {
 
 void variants_add(GrammarBuilder *builder, RuleHead head, Variant variant) {
     Family family = {builder, head};
+    split_addresses_offer(builder, head, variant.tree);
     add_family(&family, variant);
     variant.tree = with_narrow_carry(&family, variant.tree);
     if (variant.tree)

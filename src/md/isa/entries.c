@@ -37,11 +37,14 @@ static IsaId add_entry(IsaBuilder *b, const Sexp *directive, IsaKind kind) {
     return (IsaId)(b->entries.count - 1);
 }
 
-static void read_syntax(IsaBuilder *b, IsaId id, const Sexp *syntax) {
+static void read_syntax(IsaBuilder *b, IsaId id, const Sexp *syntax, const OperandDecl *choice) {
     Draft *draft = b->entries.items[id].draft;
     draft->is_real = entry_at(b, id)->kind != ISA_CASE;
-    DraftReader reader = {
-        .builder = b->grammar, .draft = draft, .scope = "", .adds_shown_operands = true};
+    DraftReader reader = {.builder = b->grammar,
+                          .draft = draft,
+                          .scope = "",
+                          .choice = choice,
+                          .adds_shown_operands = true};
     const char *text = draft->text = text_from_syntax(&reader, syntax);
     IsaEntry *entry = entry_at(b, id);
     entry->syntax = gen_text(b->gen, text);
@@ -66,8 +69,20 @@ static void store_condition(IsaBuilder *b, IsaId id) {
         b->gen, sexp_atom(b->arena, SEXP_STRING, draft->condition_loc, draft->condition));
 }
 
+/* A value that the compiler keeps in the frame is printed as one of the other cases. */
+static void drop_frame_cases(const IsaBuilder *b, SexpVec *cases) {
+    uint32_t kept = 0;
+    VEC_FOR_EACH (item, cases) {
+        const OperandDecl *decl = operand_find(b->grammar, (*item)->items[1]->text);
+        if (!decl || decl->kind != TYPE_REGISTER || !regset_is_empty(decl->registers))
+            cases->items[kept++] = *item;
+    }
+    cases->count = kept;
+}
+
 static void read_choice(IsaBuilder *b, uint16_t choice) {
     OperandInfo *info = &b->operands[choice];
+    drop_frame_cases(b, &info->decl->cases);
     if (info->is_being_read)
         diag_fatal(b->context, info->decl->loc, "choice '%s' contains itself", info->decl->name);
     if (info->is_read)
@@ -80,7 +95,7 @@ static void read_choice(IsaBuilder *b, uint16_t choice) {
         add_entry(b, *item, ISA_CASE);
     for (uint32_t id = cases.first; id < cases.first + cases.count; id++) {
         EntryInfo source = b->entries.items[id];
-        read_syntax(b, (IsaId)id, source.directive->items[0]);
+        read_syntax(b, (IsaId)id, source.directive->items[0], info->decl);
         draft_read_clauses(b->grammar, source.draft, source.directive, 2);
         store_condition(b, (IsaId)id);
         entry_at(b, id)->meaning = b->gen->isa_formulas.count;
@@ -147,7 +162,7 @@ static void note_operand_modes(IsaBuilder *b, IsaId id, const Rtx *x) {
 static void read_instruction(IsaBuilder *b, const Sexp *directive) {
     IsaId id = add_entry(b, directive, ISA_INSTRUCTION);
     Draft *draft = b->entries.items[id].draft;
-    read_syntax(b, id, directive->items[1]);
+    read_syntax(b, id, directive->items[1], NULL);
     draft_read_clauses(b->grammar, draft, directive, 3);
     store_condition(b, id);
     DraftReader reader = {.builder = b->grammar, .draft = draft, .scope = ""};
@@ -248,7 +263,7 @@ static void read_alias(IsaBuilder *b, const Sexp *directive) {
         return;
     sexp_check_clauses(b->context, directive, 3, clauses);
     IsaId id = add_entry(b, directive, ISA_ALIAS);
-    read_syntax(b, id, directive->items[1]);
+    read_syntax(b, id, directive->items[1], NULL);
     read_encoding(b, id);
     read_computed_values(b, id, sexp_find(directive, "where"));
     for (uint32_t i = 3; i < directive->count; i++)

@@ -18,6 +18,7 @@ typedef struct {
     IsaId id;
     const Rtx *condition;
     unsigned label;
+    IsaId label_case; /* if that operand is a choice, its case that is just a number */
     const char *operands[ISA_MAX_ARGS]; /* the text for each */
 } Transfer;
 
@@ -25,13 +26,27 @@ static const IsaOperand *operand_at(const IsaBuilder *b, IsaId id, unsigned inde
     return &b->gen->isa_operands.items[operand_id(b, id, index)];
 }
 
+/* The template of its clause (far ...), or null. */
+static const Sexp *stated_far_form(const IsaBuilder *b, IsaId id) {
+    const Sexp *clause = sexp_find(b->entries.items[id].directive, "far");
+    return clause && clause->count > 1 ? clause->items[1] : NULL;
+}
+
 static unsigned reach_of(const IsaBuilder *b, const Transfer *transfer) {
-    const IsaOperand *label = operand_at(b, transfer->id, transfer->label);
+    if (stated_far_form(b, transfer->id) && entry_at(b, transfer->id)->operand_count == 1)
+        return UINT8_MAX;
+    const IsaOperand *label = transfer->label_case ? operand_at(b, transfer->label_case, 0)
+                                                   : operand_at(b, transfer->id, transfer->label);
     return label->width + label->shift;
 }
 
 static Delay delay_of(IsaBuilder *b, IsaId id) {
     return delay_of_row(isa_view(b), entry_at(b, id)->attribute_row);
+}
+
+static bool is_plain_number(const IsaBuilder *b, IsaId id) {
+    return entry_at(b, id)->operand_count == 1 && operand_at(b, id, 0)->kind == TYPE_IMMEDIATE &&
+           b->entries.items[id].directive->items[1]->kind == SEXP_NAME;
 }
 
 static bool read_destination(const IsaBuilder *b, const Rtx *x, Transfer *transfer) {
@@ -40,7 +55,13 @@ static bool read_destination(const IsaBuilder *b, const Rtx *x, Transfer *transf
         x = x->kids[1];
     }
     transfer->label = x->id;
-    return x->op == OP_OPERAND && operand_at(b, transfer->id, x->id)->kind == TYPE_IMMEDIATE;
+    if (x->op != OP_OPERAND)
+        return false;
+    const IsaOperand *label = operand_at(b, transfer->id, x->id);
+    for (uint32_t id = label->cases.first; id < label->cases.first + label->cases.count; id++)
+        if (!transfer->condition && is_plain_number(b, (IsaId)id))
+            transfer->label_case = (IsaId)id;
+    return label->kind == TYPE_IMMEDIATE || transfer->label_case;
 }
 
 /* A link is harmless if it can go to the constant register. */
@@ -147,6 +168,9 @@ static const char *append_literal(Buffer *out, const char *at) {
 
 static void append_line(const IsaBuilder *b, Buffer *out, const Transfer *transfer,
                         const char *label, unsigned nop_count) {
+    if (transfer->label_case)
+        label = text_replace_operand(
+            b->arena, text_at(b, entry_at(b, transfer->label_case)->syntax), 0, label);
     for (const char *at = text_at(b, entry_at(b, transfer->id)->syntax); *at;) {
         unsigned index;
         if (isa_read_operand(&at, &index))
@@ -159,18 +183,29 @@ static void append_line(const IsaBuilder *b, Buffer *out, const Transfer *transf
         buffer_text(out, "nop\n");
 }
 
+/* A template's lines do not grow, so a jump that has a far form takes that. */
+static void append_far_jump(IsaBuilder *b, Buffer *out, const Transfer *jump, const char *label) {
+    if (reach_of(b, jump) < UINT8_MAX) {
+        append_line(b, out, jump, label, 0);
+        return;
+    }
+    const char *lines =
+        template_text(b, b->entries.items[jump->id].draft, stated_far_form(b, jump->id));
+    buffer_printf(out, "%s\n", text_replace_operand(b->arena, lines, jump->label, label));
+}
+
 static void write_plain(IsaBuilder *b, Buffer *text, const Transfer *branch, const Transfer *jump) {
     unsigned slots = delay_of(b, branch->id).slot_count;
     Transfer opposite;
     if (find_opposite(b, branch, &opposite)) {
-        append_line(b, text, &opposite, "2f", slots);
+        append_line(b, text, &opposite, "99f", slots);
     } else {
         append_line(b, text, branch, "1f", slots);
-        append_line(b, text, jump, "2f", slots);
+        append_line(b, text, jump, "99f", slots);
         buffer_text(text, "1: ");
     }
-    append_line(b, text, jump, branch->operands[branch->label], 0);
-    buffer_text(text, "2:");
+    append_far_jump(b, text, jump, branch->operands[branch->label]);
+    buffer_text(text, "99:");
 }
 
 static void write_annulling(IsaBuilder *b, Buffer *text, const Transfer *branch,
@@ -183,16 +218,22 @@ static void write_annulling(IsaBuilder *b, Buffer *text, const Transfer *branch,
     append_line(b, text, branch, "1b", 0);
 }
 
+static bool links(const IsaBuilder *b, IsaId id) {
+    return b->entries.items[id].draft->meaning->count > 1;
+}
+
 static uint32_t derive(IsaBuilder *b, IsaId id) {
     Transfer branch, jump;
-    if (!classify(b, id, &branch) || !branch.condition)
+    if (!classify(b, id, &branch))
         return 0;
     for (unsigned i = 0; i < entry_at(b, id)->operand_count; i++)
         branch.operands[i] = arena_printf(b->arena, "%%%u", i);
-    if (!find_jump(b, &branch, &jump))
+    if (!find_jump(b, &branch, &jump) || jump.id == id || (!branch.condition && links(b, id)))
         return 0;
     Buffer text = {0};
-    if (delay_of(b, id).annul == ANNUL_NEVER)
+    if (!branch.condition)
+        append_far_jump(b, &text, &jump, branch.operands[branch.label]);
+    else if (delay_of(b, id).annul == ANNUL_NEVER)
         write_plain(b, &text, &branch, &jump);
     else
         write_annulling(b, &text, &branch, &jump);

@@ -120,9 +120,14 @@ def run(*command: object) -> "subprocess.CompletedProcess[str]":
                           check=False)
 
 
+def description(name: str) -> Path:
+    example = ROOT / "examples" / f"{name}.md"
+    return example if example.exists() else Path(__file__).with_name(f"{name}.md")
+
+
 def try_mistake(tools: Path, scratch: Path, mistake: Mistake) -> str:
     """What is wrong with the outcome, or nothing."""
-    original = (ROOT / "examples" / f"{mistake.base}.md").read_text().replace(mistake.also, "")
+    original = description(mistake.base).read_text().replace(mistake.also, "")
     text = original.replace(mistake.old, mistake.new, 1)
     path = scratch / f"{mistake.name}.md"
     path.write_text(text)

@@ -25,7 +25,7 @@ def mutated(text: str, draw: random.Random) -> str:
 
 def survives(tool: Path, scratch: Path, seed: int) -> bool:
     draw = random.Random(seed)
-    text = (EXAMPLES / f"{draw.choice(['wren', 'heron', 'stork'])}.md").read_text()
+    text = (EXAMPLES / f"{draw.choice(['wren', 'plover', 'egret'])}.md").read_text()
     text = re.sub(r";;? .*", "", text)
     for _ in range(draw.randint(1, 3)):
         text = mutated(text, draw)

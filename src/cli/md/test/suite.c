@@ -121,6 +121,10 @@ static Verdict judge_compilation(const Suite *suite, const Program *program) {
         return TOO_LARGE;
     report(suite, program, is_too_large ? port_directive_loc(port, "define_memory") : NO_LOC,
            "in the compiler", "it cannot be built");
+    if (strstr(bench_read(&suite->bench, suite->bench.errors), "error: the distance "))
+        diag_note(suite->context, NO_LOC,
+                  "no jump reaches that far; reserve a register, and give the longest jump a "
+                  "clause (far \"...\") that goes through it");
     return FAILED;
 }
 
