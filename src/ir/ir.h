@@ -27,6 +27,9 @@ enum {
     INST_IN_BOUNDS = 1 << 2,
     INST_LIKELY = 1 << 3, /* branch: the program expects successor 0 */
     INST_UNLIKELY = 1 << 4,
+    /* plus, after expansion: one instruction does it and the access just before it, or after it */
+    INST_POST_STEP = 1 << 13,
+    INST_PRE_STEP = 1 << 14,
     /* call: an argument or the result goes through memory, even if the callee is const or pure */
     INST_PASSES_MEMORY = 1 << 15,
 };
@@ -225,6 +228,14 @@ static inline Bits ir_bits(const Func *fn, Value constant) {
 #define FOR_EACH_PHI(v, fn, b)                                                                     \
     for (Value v = ir_block(fn, b)->first, v##_next;                                               \
          (v) && ir_op(fn, v) == OP_PHI && (v##_next = ir_inst(fn, v)->next, 1); (v) = v##_next)
+
+/* What follows a load or a store, and the extension that may be a part of it. */
+static inline Value ir_after_access(const Func *fn, Value access) {
+    const Inst *next = ir_inst(fn, ir_inst(fn, access)->next);
+    bool extends = (next->op == OP_SIGN_EXTEND || next->op == OP_ZERO_EXTEND) &&
+                   ir_resolve(fn, next->args[0]) == access;
+    return extends ? next->next : ir_inst(fn, access)->next;
+}
 
 /* Leaves. A constant is cut to its mode. */
 Value ir_const(Func *fn, Mode mode, Bits value);

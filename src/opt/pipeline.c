@@ -9,7 +9,7 @@
 #include "opt/passes_loop.h"
 #include "opt/program.h"
 
-typedef enum { BEFORE, EARLY, BETWEEN, LATE, AFTER } Phase;
+typedef enum { BEFORE, EARLY, BETWEEN, LATE, AFTER, EXPANDED } Phase;
 
 /* The clean-ups. */
 enum {
@@ -24,6 +24,8 @@ enum {
 enum {
     FOR_SPEED = 1 << 0,  /* not at -Os */
     MOVES_CODE = 1 << 1, /* not where a call returns twice, along edges that the graph lacks */
+    IF_NARROW = 1 << 2,  /* only where an int takes several registers */
+    IF_STEPS = 1 << 3,   /* only where an access can step its pointer */
     GROWS_CODE = FOR_SPEED | MOVES_CODE,
 };
 
@@ -84,6 +86,7 @@ static const Pass passes[] = {
     {LATE,    "invariants",     1, MOVES_CODE, 0,       TIDY,           .run = hoist_invariants},
     {LATE,    "fill",           2, MOVES_CODE, 0,       VALUES | TIDY,  .run = replace_fill_loops},
     {LATE,    "induction",      2, GROWS_CODE, 0,       TIDY,           .run = reduce_induction_variables},
+    {LATE,    "narrow",         1, IF_NARROW,  0,       VALUES | TIDY,  .run = narrow_values},
     {LATE,    "values",         1, 0,          VALUES,  TIDY,           .run = simplify_values},
     {LATE,    "blocks",         1, 0,          BLOCKS,  DEAD,           .run = simplify_blocks},
     {LATE,    "dead-code",      1, 0,          DEAD,    BLOCKS,         .run = remove_dead_code},
@@ -95,6 +98,8 @@ static const Pass passes[] = {
     {LATE,    "edges",          1, 0,          0,       0,              .run = share_edges},
 
     {AFTER,   "symbols",        0, 0,          0,       0,              .on_program = remove_dead_symbols},
+
+    {EXPANDED, "auto-increment", 1, IF_STEPS,  0,       0,              .run = walk_pointers},
 };
 /* clang-format on */
 
@@ -156,7 +161,7 @@ static void run_function_phase(Pipeline *p, Phase phase, Func *fn) {
 }
 
 static void run_phase(Pipeline *p, Phase phase) {
-    if (phase != EARLY && phase != LATE) {
+    if (phase == BEFORE || phase == BETWEEN || phase == AFTER) {
         for (size_t i = 0; i < COUNT_OF(passes); i++)
             if (passes[i].phase == phase && p->is_enabled[i])
                 run_on_program(p, &passes[i]);
@@ -194,7 +199,11 @@ static void finish(Pipeline *p) {
     arena_free(&p->scratch);
 }
 
-static bool is_selected(const Pass *pass, const CodeOptions *options, const Monitor *monitor) {
+static bool is_selected(const Pass *pass, const Module *module, const Monitor *monitor) {
+    const CodeOptions *options = &module->options;
+    if ((pass->flags & IF_NARROW && !target_is_narrow(module->target)) ||
+        (pass->flags & IF_STEPS && !module->target->machine->has_steps))
+        return false;
     if (pass->level > options->level || (pass->flags & FOR_SPEED && options->for_size))
         return false;
     return pass->level == 0 || !monitor_is_disabled(monitor, pass->name);
@@ -206,13 +215,23 @@ void opt_module(Module *module, Monitor *monitor) {
     Pipeline p;
     start(&p, module, monitor);
     for (size_t i = 0; i < COUNT_OF(passes); i++)
-        p.is_enabled[i] = is_selected(&passes[i], &module->options, monitor);
+        p.is_enabled[i] = is_selected(&passes[i], module, monitor);
     for (Phase phase = BEFORE; phase <= AFTER; phase++) {
         run_phase(&p, phase);
         if (phase == EARLY)
             drop_inline_bodies(&p.program);
     }
     finish(&p);
+}
+
+void opt_expanded_func(Func *fn, Monitor *monitor, Arena *scratch) {
+    for (const Pass *pass = passes + COUNT_OF(passes) - 1; pass->phase == EXPANDED; pass--) {
+        if (!is_selected(pass, fn->module, monitor))
+            continue;
+        monitor_begin(monitor, pass->name, fn);
+        pass->run(fn, scratch);
+        monitor_end_ir(monitor, fn, scratch);
+    }
 }
 
 /* Its first place in the table; or the table's length. */

@@ -85,6 +85,7 @@ enum {
     FORM_IS_OPERAND = 1 << 4, /* a case that is just its one operand */
     FORM_LINKS = 1 << 5,      /* destroys the link register */
     FORM_DIVISIBLE = 1 << 6,  /* other instructions may come between its lines */
+    FORM_IS_SINGLE = 1 << 7,  /* one line, that is no macro for several instructions */
 };
 
 /* Assembly text with operands: an instruction, a sequence that stays together, or a case of a
@@ -103,6 +104,7 @@ typedef struct {
     uint16_t tested_flag; /* of a branch on one flag alone */
     bool is_taken_if_set;
     FormId inverse;   /* the branch with the same operands that is taken when this one is not */
+    FormId skip;      /* of a branch that is a skip over a jump: the skip alone */
     uint32_t meaning; /* a pattern over its operands: sets and clobbers, as they were written */
     Text source;      /* "file:line" */
 } Form;

@@ -43,6 +43,9 @@ typedef struct {
     bool has_flags;
     bool traps_division;       /* by zero, to __division_by_zero if the program has that */
     bool has_conditional_move; /* of integers, without a branch */
+    bool has_steps;            /* some load or store also steps its pointer */
+    bool has_skips;
+    bool has_predicates; /* an operation other than a move may depend on a condition */
 
     Convention convention;
     FrameRules frame;
@@ -105,6 +108,18 @@ static inline bool target_pairs_mode(const Target *target, Mode mode) {
 static inline HardReg target_frame_base(const Target *target) {
     const Machine *machine = target->machine;
     return machine->frame.is_pointer_apart ? machine->frame_pointer : machine->stack_pointer;
+}
+
+/* Of one register of the bank that holds words. */
+static inline Mode target_register_mode(const Target *target) {
+    const Machine *machine = target->machine;
+    Mode word = machine->layout.word_mode;
+    return target_pairs_mode(target, word) ? target->banks[machine->bank_of_mode[word]].mode : word;
+}
+
+/* Whether an int takes several registers, so that C's promotions have a price. */
+static inline bool target_is_narrow(const Target *target) {
+    return target_register_mode(target) < target->machine->layout.scalar_mode[SCALAR_INT];
 }
 
 /* Whether, under the options in force, some pattern has this root. */

@@ -39,6 +39,8 @@ IndexVec finish_func(Tiler *tiler, MFunc *mf, Frame *frame, Arena *scratch) {
     schedule_late(mf, order, scratch);
     order = lengthen_jumps(&f, add_delay_slots(&f, order));
     schedule_no_ops(mf, order);
+    if (f.options->level > 0 && (f.machine->has_skips || f.machine->has_predicates))
+        skip_single_instructions(&f, order);
     if (aside.notes.count)
         notes_restore(&f, &aside, order);
     return order;

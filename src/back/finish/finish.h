@@ -161,6 +161,9 @@ void link_blocks(Finisher *f, const Flow *flows, IndexVec *order);
  * blocks; their edges are then stale. */
 IndexVec add_delay_slots(Finisher *f, IndexVec order);
 
+/* skips.c */
+void skip_single_instructions(Finisher *f, IndexVec order);
+
 /* far_jumps.c: gives the new order. */
 IndexVec lengthen_jumps(Finisher *f, IndexVec order);
 

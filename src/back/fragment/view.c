@@ -30,16 +30,26 @@ static void view_operands(Arena *arena, const MFunc *mf, const MInst *inst, Form
         operands[i] = view_operand(arena, mf, inst, &inst->operands[first + i]);
 }
 
-static Rtx *view_form(Arena *arena, const MFunc *mf, const MInst *inst, FormId form,
-                      uint32_t first) {
+static Rtx *view_as(Arena *arena, const MFunc *mf, const MInst *inst, FormId form, uint32_t first,
+                    uint32_t pattern) {
     Rtx *operands[MAX_FORM_OPERANDS] = {0};
     view_operands(arena, mf, inst, form, first, operands);
     /* An operand's own mode is only the one in which it is spelled. */
     for (unsigned i = 0; i < MAX_FORM_OPERANDS; i++)
         if (operands[i] && inst->operands[first + i].kind == MO_REG)
             operands[i]->mode = MODE_VOID;
-    const PatternNode *meaning = &mf->target->patterns[mf->target->forms[form].meaning];
-    return pattern_instantiate(arena, &meaning, operands);
+    const PatternNode *next = &mf->target->patterns[pattern];
+    return pattern_instantiate(arena, &next, operands);
+}
+
+static Rtx *view_form(Arena *arena, const MFunc *mf, const MInst *inst, FormId form,
+                      uint32_t first) {
+    return view_as(arena, mf, inst, form, first, mf->target->forms[form].meaning);
+}
+
+Rtx *view_pattern(Arena *arena, const MFunc *mf, const MInst *inst, const MOperand *nested,
+                  uint32_t pattern) {
+    return view_as(arena, mf, inst, nested->id, (uint32_t)nested->value, pattern);
 }
 
 Rtx *view_instruction(Arena *arena, const MFunc *mf, const MInst *inst) {

@@ -7,6 +7,9 @@
 
 /* The meaning of its form, over its operands. Null if one of them has no such view. */
 Rtx *view_instruction(Arena *arena, const MFunc *mf, const MInst *inst);
+/* The same for the pattern of one of the rules of a form that is an operand of `inst`. */
+Rtx *view_pattern(Arena *arena, const MFunc *mf, const MInst *inst, const MOperand *nested,
+                  uint32_t pattern);
 
 /* Which hard registers hold a value that will be read, found when first asked. */
 typedef struct {

@@ -59,9 +59,10 @@ static bool is_statement(const Inst *inst) {
 
 static bool must_run(const Selector *selector, Value value) {
     Value next = ir_inst(selector->fn, value)->next;
-    if (next && trees_extends_volatile_load(selector, next))
+    if (next && trees_extends_fixed_load(selector, next))
         return false;
-    return ir_has_effect(selector->fn, value) || trees_extends_volatile_load(selector, value);
+    return ir_has_effect(selector->fn, value) || selector->values[value].step ||
+           trees_extends_fixed_load(selector, value);
 }
 
 static void mark_tiled(Selector *selector, Value value) {
@@ -179,6 +180,8 @@ static void emit_tiled(Selector *selector, Value value) {
             inst->op == OP_INDIRECT_JUMP ? MIF_INDIRECT : MIF_EFFECT;
     else if (info->is_needed && !(info->twin && twins_emit(selector, value)))
         values_emit(selector, value);
+    if (selector->tiler->target->machine->has_steps)
+        steps_note_result(selector, value);
 }
 
 static void emit(Selector *selector, Value value) {

@@ -16,6 +16,7 @@ typedef struct {
     uint32_t use_count;
     Value last_user;
     Value twin; /* what the same instruction may compute too */
+    Value step; /* of an access: the sum that it must compute too */
     /* The count of writes so far, if a load hangs under the node: it can't move past another. */
     uint32_t load_epoch;
     uint32_t region; /* of a constant: where `vreg` may be used again */
@@ -55,9 +56,9 @@ IndexVec uses_order_blocks(const Selector *selector);
 void uses_analyze(Selector *selector);
 
 /* trees.c */
-/* Such an extension stands for the load, since some machines have only the two together. It stays
- * where it is, and is never dropped. */
-bool trees_extends_volatile_load(const Selector *selector, Value value);
+/* Of a load that is volatile or steps its pointer. Such an extension stands for the load, since
+ * some machines have only the two together. It stays where it is, and is never dropped. */
+bool trees_extends_fixed_load(const Selector *selector, Value value);
 void trees_build(Selector *selector, Value value);
 /* Whether it is made where it is used: a leaf, the address of a part of a slot, or a split one. */
 bool trees_is_constant(const Selector *selector, Value value);
@@ -90,6 +91,18 @@ _Noreturn void values_refuse(const Selector *selector, Value value);
 void twins_find(Selector *selector);
 /* Emits a value together with its twin, or finds that done. False if it must go alone. */
 bool twins_emit(Selector *selector, Value value);
+
+/* steps.c */
+/* The step that a load or a store takes too, or 0. */
+Value steps_of_access(const Func *fn, Value access);
+Rtx *steps_address(Selector *selector, Value step);
+/* Just after any value is emitted: finds the register of a step that was taken with it. */
+void steps_note_result(Selector *selector, Value value);
+
+static inline bool steps_is_step(const Func *fn, Value value) {
+    return ir_op(fn, value) == OP_PLUS &&
+           ir_inst(fn, value)->flags & (INST_POST_STEP | INST_PRE_STEP);
+}
 
 /* global_base.c */
 VReg global_base_use(Reducer *reducer);

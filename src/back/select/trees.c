@@ -127,13 +127,14 @@ static bool is_movable(const Inst *inst) {
     return inst->op == OP_MEM ? !(inst->flags & INST_VOLATILE) : op_is(inst->op, OPF_PURE);
 }
 
-bool trees_extends_volatile_load(const Selector *selector, Value value) {
+bool trees_extends_fixed_load(const Selector *selector, Value value) {
     const Inst *inst = ir_inst(selector->fn, value);
     if (inst->op != OP_SIGN_EXTEND && inst->op != OP_ZERO_EXTEND)
         return false;
     const Inst *before = ir_inst(selector->fn, inst->prev);
     return ir_arg(selector->fn, value, 0) == inst->prev && before->op == OP_MEM &&
-           before->flags & INST_VOLATILE && selector->values[inst->prev].use_count == 1;
+           (before->flags & INST_VOLATILE || selector->values[inst->prev].step) &&
+           selector->values[inst->prev].use_count == 1;
 }
 
 static bool is_address_part(const Selector *selector, Value value) {
@@ -149,10 +150,10 @@ static bool is_address_part(const Selector *selector, Value value) {
 static bool may_hang(const Selector *selector, Value value) {
     const Inst *inst = ir_inst(selector->fn, value);
     const ValueInfo *info = &selector->values[value];
-    if (!info->node || info->twin || trees_extends_volatile_load(selector, value))
+    if (!info->node || info->twin || trees_extends_fixed_load(selector, value))
         return false;
-    if (!is_movable(inst))
-        return inst->next && trees_extends_volatile_load(selector, inst->next);
+    if (!is_movable(inst) || info->step)
+        return inst->next && trees_extends_fixed_load(selector, inst->next);
     if (info->use_count == 1 && inst->block == selector->block)
         return !info->load_epoch || info->load_epoch == selector->epoch;
     return !info->load_epoch && is_address_part(selector, value);
@@ -331,6 +332,10 @@ static Rtx *operation_node(Selector *selector, Value value) {
                       : info->has_far_use && is_address_part(selector, value);
     for (unsigned i = 0; i < count; i++) {
         bool is_condition = i == 0 && (inst->op == OP_BRANCH || inst->op == OP_IF_THEN_ELSE);
+        if (i == 0 && info->step) {
+            x->kids[i] = steps_address(selector, info->step);
+            continue;
+        }
         x->kids[i] = is_condition ? condition_node(selector, value)
                                   : operand_node(selector, value, value, i, is_cut);
     }
@@ -372,13 +377,15 @@ static bool has_node(const Selector *selector, Value value) {
     default:
         if (op_is(ir_op(selector->fn, value), OPF_COMPARES))
             return selector->values[value].has_value_use;
-        return !trees_is_constant(selector, value);
+        return !trees_is_constant(selector, value) && !steps_is_step(selector->fn, value);
     }
 }
 
 void trees_build(Selector *selector, Value value) {
     const Inst *inst = ir_inst(selector->fn, value);
     ValueInfo *info = &selector->values[value];
+    if (selector->tiler->target->machine->has_steps)
+        info->step = steps_of_access(selector->fn, value);
     if (has_node(selector, value)) {
         info->node = best_node(selector, value);
         info->node->origin = value;

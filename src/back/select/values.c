@@ -285,7 +285,7 @@ void values_emit(Selector *selector, Value value) {
         return;
     MInst *inst = VEC_LAST(selector->reducer.out);
     if (ir_inst(selector->fn, value)->flags & INST_VOLATILE ||
-        trees_extends_volatile_load(selector, value))
+        trees_extends_fixed_load(selector, value))
         inst->flags |= MIF_EFFECT;
     values_note_definition(selector, info->vreg, inst);
 }

@@ -168,6 +168,7 @@ static void compile_function(BackEnd *back, Func *fn) {
         return;
     }
     monitor_end_ir(monitor, fn, &back->scratch);
+    opt_expanded_func(fn, monitor, &back->scratch);
 
     monitor_begin(monitor, stage_names[SELECT], fn);
     Explanation *explanation = back->job->explanation;

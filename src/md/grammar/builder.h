@@ -123,6 +123,8 @@ typedef struct GrammarBuilder {
     VEC(Draft *) plain_values; /* real instructions that set one register and nothing else */
     VEC(OffsetTile) offset_tiles;
     VEC(BranchForm) branches;
+    VEC(Draft *) skips;
+    const Draft *jump; /* the first real one whose only operand is a label */
     VEC(PendingRule) rules;
     Map cost_of_signature; /* the least cost so far, plus 1 */
     Map has_failed;        /* by the place of a directive */
@@ -233,6 +235,13 @@ bool control_derive(GrammarBuilder *builder, Draft *draft);
 void control_link_inverses(GrammarBuilder *builder);
 /* Whether they take the same operands, and branch in the same cases. */
 bool control_are_alike(const BranchForm *a, const BranchForm *b);
+
+/* steps.c: false unless the meaning is an access that steps its pointer. */
+bool steps_derive(GrammarBuilder *builder, Draft *draft);
+
+/* skips.c: false unless the meaning is a skip. The rules wait until the jumps are known. */
+bool skips_collect(GrammarBuilder *builder, Draft *draft);
+void skips_derive(GrammarBuilder *builder);
 
 /* builtins.c */
 /* Gives C a function whose call the instruction covers. The draft has no roles yet. */

@@ -136,6 +136,8 @@ static void derive_jump(GrammarBuilder *builder, const Draft *draft, FormId form
     target = plain_target(draft, target, 0, &variant);
     const OperandDecl *decl = target->op == OP_OPERAND ? draft->operands[target->id].decl : NULL;
     if (decl && decl->kind == TYPE_IMMEDIATE) {
+        if (!builder->jump && draft->is_real && draft->operand_count == 1 && !*draft->condition)
+            builder->jump = draft;
         add(builder, draft, form, variant, OP_JUMP, target);
         add(builder, draft, form, variant, OP_TAIL_CALL, target);
         return;

@@ -64,13 +64,32 @@ static void widen_offsets(Machine *machine, const OperandType *offset) {
         machine->most_offset = offset->high > INT32_MAX ? INT32_MAX : (int32_t)offset->high;
 }
 
+static const PatternNode *after_tree(const PatternNode *node) {
+    for (unsigned left = 1; left; node++)
+        left += node->count - 1U;
+    return node;
+}
+
+/* (if_then_else CONDITION (OPERATION ...) OLD), where OLD is in the result's register. */
+static bool is_predicated(const Generator *gen, const Rule *rule) {
+    const PatternNode *choice = &gen->patterns.items[rule->pattern];
+    if (choice->op != OP_IF_THEN_ELSE)
+        return false;
+    const PatternNode *arm = after_tree(choice + 1), *old = after_tree(arm);
+    uint32_t operands = gen->forms.items[rule->form].first_operand;
+    return arm->count > 0 && old->op == OP_OPERAND &&
+           gen->form_operands.items[operands + old->id].tied == rule->result_operand;
+}
+
 /* What the optimizer wants to know of the instructions. */
 static void summarize(Generator *gen) {
     Machine *machine = &gen->machine;
     machine->has_conditional_move =
         machine->grammar.by_root[OP_IF_THEN_ELSE][machine->layout.word_mode].count > 0;
     machine->has_flags = gen->grammar_builder->flag_tests.count > 0;
+    machine->has_skips = gen->grammar_builder->skips.count > 0;
     VEC_FOR_EACH (rule, &gen->rules) {
+        machine->has_predicates |= is_predicated(gen, rule);
         const PatternNode *addend = addend_of_address(gen, rule);
         if (addend && is_register_like(gen, rule, addend))
             machine->has_indexed_addressing = true;
@@ -98,6 +117,7 @@ void gen_read_grammar(Generator *gen) {
     constraints_finish(builder);
     VEC_FOR_EACH (directive, &gen->directives)
         define(builder, *directive);
+    skips_derive(builder);
     constants_derive(builder);
     inverted_derive(builder);
     flags_derive_compares(builder);

@@ -182,6 +182,7 @@ void shapes_derive(GrammarBuilder *builder, Draft *draft) {
     draft_assign_roles(builder, draft);
     if (draft->finds_early_definitions)
         text_find_early_definitions(draft);
-    if (errors == diag_error_count(builder->context) && !control_derive(builder, draft))
+    if (errors == diag_error_count(builder->context) && !control_derive(builder, draft) &&
+        !steps_derive(builder, draft) && !skips_collect(builder, draft))
         derive_results(builder, draft);
 }

@@ -1,0 +1,84 @@
+// Values at the edges of what a narrower mode holds.
+// RUN: %mdcc --target=avr -O2 -fverify %s --run
+// RUN: %mdcc --target=avr -Os -fverify %s --run
+#include "../run/check.h"
+
+#include <stdint.h>
+
+OPAQUE static int average(uint8_t a, uint8_t b) {
+    return (a + b) >> 1;
+}
+
+OPAQUE static int quotient(int8_t a, int8_t b) {
+    return a / b;
+}
+
+OPAQUE static uint8_t shifted_out(uint8_t x, uint8_t count) {
+    return x << (count & 15);
+}
+
+OPAQUE static uint8_t middle(int16_t x) {
+    return x >> 4;
+}
+
+OPAQUE static int is_below(int8_t a, uint8_t b) {
+    return a < b;
+}
+
+OPAQUE static unsigned sum_to(uint8_t last) {
+    unsigned sum = 0;
+    for (int i = 0; i <= last; i++)
+        sum += i;
+    return sum;
+}
+
+OPAQUE static int count_down(void) {
+    int i = 127, trips = 0;
+    for (; i >= -128; i--)
+        trips += HIDDEN(1);
+    return trips + i;
+}
+
+OPAQUE static int missed_limit(void) {
+    int i = 0;
+    for (; i != 7 && HIDDEN(i) < 300; i += 2) {}
+    return i;
+}
+
+OPAQUE static int kind(uint8_t byte) {
+    switch (byte) {
+    case 0: return HIDDEN(1);
+    case 120 ... 130: return HIDDEN(2);
+    case 255: return HIDDEN(3);
+    default: return 4;
+    }
+}
+
+OPAQUE static int out_of_reach(uint8_t byte) {
+    switch (byte + 1) {
+    case 1: return HIDDEN(1);
+    case 256: return HIDDEN(2);
+    case 257: return HIDDEN(3);
+    default: return 4;
+    }
+}
+
+OPAQUE static int32_t guarded(int32_t x) {
+    return x >= 0 && x < 200 ? x % 7 + x * x : x / 8;
+}
+
+OPAQUE static uint8_t low_of(const uint32_t *word) {
+    return *word + 1;
+}
+
+int main(void) {
+    CHECK(average(255, 255) == 255 && quotient(-128, -1) == 128 && quotient(-127, 2) == -63);
+    CHECK(shifted_out(1, 9) == 0 && shifted_out(3, 7) == 128 && middle(-0x1234) == 0xdc);
+    CHECK(is_below(-1, 255) && is_below(127, 128) && !is_below(0, 0));
+    CHECK(sum_to(255) == 32640 && count_down() == 127 && missed_limit() == 300);
+    CHECK(kind(0) == 1 && kind(127) == 2 && kind(128) == 2 && kind(131) == 4 && kind(255) == 3);
+    CHECK(out_of_reach(0) == 1 && out_of_reach(255) == 2 && out_of_reach(1) == 4);
+    CHECK(guarded(199) == 39604 && guarded(-9) == -1 && guarded(256) == 32);
+    CHECK(low_of(&(uint32_t){0x12345678}) == 0x79);
+    return 0;
+}

@@ -1,0 +1,45 @@
+// What the optimizer does for a narrow machine.
+// RUN: %mdcc --target=avr -O2 -fverify -S %s -o - | %FileCheck %s
+
+volatile char port;
+
+// The counter is a byte.
+// CHECK-LABEL: pulse:
+// CHECK-NOT: {{adiw|sbiw|cpc|sbci}}
+// CHECK: ret
+void pulse(void) {
+    for (int i = 0; i < 100; i++)
+        port = 1;
+}
+
+// CHECK-LABEL: mix:
+// CHECK-NEXT: add r24, r22
+// CHECK-NEXT: eor r24, r20
+// CHECK-NEXT: ret
+char mix(char a, char b, char c) {
+    return (a + b) ^ c;
+}
+
+// CHECK-LABEL: pop:
+// CHECK: ld r25, -{{[XZ]}}
+// CHECK-NEXT: ld r24, -{{[XZ]}}
+int pop(int *top) {
+    return *--top;
+}
+
+// CHECK-LABEL: copy:
+// CHECK: ld [[BYTE:r[0-9]+]], {{[XZ]}}+
+// CHECK-NEXT: st {{[XZ]}}+, [[BYTE]]
+// CHECK-NOT: adiw
+// CHECK: ret
+void copy(char *to, const char *from) {
+    while ((*to++ = *from++)) {}
+}
+
+// CHECK-LABEL: unless_equal:
+// CHECK-NEXT: cpse r24, r22
+// CHECK-NEXT: sts port, r24
+void unless_equal(char a, char b) {
+    if (a != b)
+        port = a;
+}
