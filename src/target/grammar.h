@@ -130,7 +130,7 @@ typedef struct {
     uint32_t pattern;
     FormId form;
     Nonterminal result;
-    uint16_t cost;
+    uint16_t cost, cost_for_size;
     uint16_t condition; /* on options alone; 0 is true */
     FragmentId test;    /* C that sees the operands */
     uint32_t first_fixed;

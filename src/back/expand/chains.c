@@ -198,10 +198,33 @@ static Value shift_by_constant(Expander *e, const Operation *o, unsigned bits) {
     return join_limbs(e, result, x.count);
 }
 
-static Value shift_by_chain(Expander *e, const Operation *o) {
-    bool is_one_step = is_constant(e, o->y) && ir_bits(e->fn, o->y) == 1;
-    if (!can_step(e, o->op, o->mode) || (!is_one_step && has_with(e, o->op, e->word, 2)))
+/* Whole limbs change places. For the rest, a copy of the limb at one end supplies the other end. */
+static Value rotate_by_chain(Expander *e, const Operation *o) {
+    unsigned width = mode_bits(e->word), all = mode_bits(o->mode);
+    if (!is_constant(e, o->y) || !can_step(e, OP_ASHIFT, o->mode) ||
+        !can_step(e, OP_LSHIFTRT, o->mode) || has_with(e, OP_ASHIFT, e->word, 2) ||
+        limb_count(e, o->mode) == e->target->machine->grammar.longest_chain)
         return DECLINED;
+    Bits count = ir_bits(e->fn, o->y);
+    unsigned left = (unsigned)(o->op == OP_ROTATE ? count : -count) % all;
+    unsigned whole = (left + width / 2 - 1) / width;
+    Limbs x = limbs_of(e, o->x), room;
+    Value *result = room.items + 1;
+    int end = (int)x.count;
+    for (int i = -1; i <= end; i++)
+        result[i] = x.items[(unsigned)(i + 2 * end - (int)whole) % x.count];
+    Steps steps = left >= whole * width ? (Steps){OP_ASHIFT, left - whole * width, -1, end}
+                                        : (Steps){OP_LSHIFTRT, whole * width - left, 0, end + 1};
+    emit_steps(e, steps, result, end);
+    return join_limbs(e, result, x.count);
+}
+
+bool shifts_by_chain(Expander *e, const Operation *o) {
+    bool is_one_step = is_constant(e, o->y) && ir_bits(e->fn, o->y) == 1;
+    return can_step(e, o->op, o->mode) && (is_one_step || !has_with(e, o->op, e->word, 2));
+}
+
+static Value shift_by_chain(Expander *e, const Operation *o) {
     if (is_constant(e, o->y))
         return shift_by_constant(e, o, (unsigned)(ir_bits(e->fn, o->y) % mode_bits(o->mode)));
     Value count = limbs_of(e, o->y).items[0];
@@ -219,7 +242,9 @@ Value split_by_chain(Expander *e, const Operation *o) {
     if (o->op == OP_PLUS || o->op == OP_MINUS)
         return has_chain(e, o->op, o->mode) ? sum_by_chain(e, o) : DECLINED;
     bool shifts = o->op == OP_ASHIFT || o->op == OP_LSHIFTRT || o->op == OP_ASHIFTRT;
-    return shifts ? shift_by_chain(e, o) : DECLINED;
+    if (shifts && shifts_by_chain(e, o))
+        return shift_by_chain(e, o);
+    return o->op == OP_ROTATE || o->op == OP_ROTATERT ? rotate_by_chain(e, o) : DECLINED;
 }
 
 static bool ends_chain(Expander *e, Op comparison) {

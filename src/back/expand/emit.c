@@ -57,9 +57,17 @@ Value emit_routine(Expander *e, const Operation *o) {
     return emit_library_call(e, routine, o->mode, args, o->y ? 2 : 1, !is_unsigned);
 }
 
+bool reaches_back_too_far(const Expander *e, Value sum) {
+    const Machine *machine = e->target->machine;
+    return machine->least_offset == 0 && machine->most_offset > 0 &&
+           ir_int_value(e->fn, ir_arg(e->fn, sum, 1)) < 0 &&
+           !op_is(ir_op(e->fn, ir_arg(e->fn, sum, 0)), OPF_LEAF);
+}
+
 Value emit_offset(Expander *e, Value address, int64_t units) {
     Func *fn = e->fn;
-    if (units != 0 && ir_op(fn, address) == OP_PLUS && is_constant(e, ir_arg(fn, address, 1))) {
+    if (units != 0 && ir_op(fn, address) == OP_PLUS && is_constant(e, ir_arg(fn, address, 1)) &&
+        !reaches_back_too_far(e, address)) {
         units = (int64_t)((uint64_t)units + (uint64_t)ir_int_value(fn, ir_arg(fn, address, 1)));
         address = ir_arg(fn, address, 0);
     }

@@ -228,6 +228,8 @@ Value emit_sign_mask(Expander *e, Value x);
 Value emit_sign_flip(Expander *e, Value x);
 /* The union of two values that have no bit in common. */
 Value emit_union(Expander *e, Value x, Value y);
+/* Of a register and a negative constant, where addresses only reach forward. */
+bool reaches_back_too_far(const Expander *e, Value sum);
 /* Joins the offset to one that the address already has. */
 Value emit_offset(Expander *e, Value address, int64_t units);
 /* A call of a runtime routine; DECLINED if that is the function being compiled. */

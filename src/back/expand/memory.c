@@ -156,7 +156,8 @@ Value split_misaligned(Expander *e, const Operation *o) {
  * neighbouring fields share the sum. */
 Value split_far_offset(Expander *e, const Operation *o) {
     const Machine *machine = e->target->machine;
-    if (ir_op(e->fn, o->x) != OP_PLUS || !is_constant(e, ir_arg(e->fn, o->x, 1)))
+    if (ir_op(e->fn, o->x) != OP_PLUS || !is_constant(e, ir_arg(e->fn, o->x, 1)) ||
+        reaches_back_too_far(e, o->x))
         return SETTLED;
     Value base = ir_arg(e->fn, o->x, 0);
     int64_t offset = ir_int_value(e->fn, ir_arg(e->fn, o->x, 1)), least = machine->least_offset;

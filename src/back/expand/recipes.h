@@ -25,6 +25,7 @@ bool bypass_half_used_joins(Expander *e);
 
 /* chains.c */
 Recipe split_by_chain, branch_by_chain;
+bool shifts_by_chain(Expander *e, const Operation *o);
 bool compares_by_chain(Expander *e, Op comparison, Mode mode);
 
 /* order.c */

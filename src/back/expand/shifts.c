@@ -5,6 +5,28 @@
 
 enum { MOST_UNROLLED_STEPS = 4 };
 
+static int rotate_cost(Expander *e, Mode mode, unsigned left) {
+    return operations_cost_with(e->operations, e->scratch, (Shape){.op = OP_ROTATE, .mode = mode},
+                                left);
+}
+
+/* By the cheapest two rotates that the target has, or else by one bit first. */
+static Value rotate_in_steps(Expander *e, Value x, unsigned left) {
+    Mode mode = mode_of(e, x);
+    unsigned width = mode_bits(mode), best = 1;
+    int least = INT32_MAX;
+    if (rotate_cost(e, mode, 1) == NO_COVER)
+        return DECLINED;
+    for (unsigned first = 1; first < width; first++) {
+        int a = rotate_cost(e, mode, first), b = rotate_cost(e, mode, (left - first) % width);
+        if (a != NO_COVER && b != NO_COVER && a + b < least) {
+            least = a + b;
+            best = first;
+        }
+    }
+    return emit_int(e, OP_ROTATE, emit_int(e, OP_ROTATE, x, best), (left - best) % width);
+}
+
 static Value derive_rotate(Expander *e, const Operation *o) {
     bool is_left = o->op == OP_ROTATE;
     Op opposite = is_left ? OP_ROTATERT : OP_ROTATE;
@@ -15,6 +37,11 @@ static Value derive_rotate(Expander *e, const Operation *o) {
     Value rest = emit_int(e, OP_AND, emit_unary(e, OP_NEG, o->y), count_mask);
     if (covers_shape(e, (Shape){.op = opposite, .mode = o->mode}, rest))
         return emit(e, opposite, o->x, rest);
+    if (is_constant(e, count) && !has_with(e, OP_ASHIFT, o->mode, 2)) {
+        Value in_steps = rotate_in_steps(e, o->x, (unsigned)ir_bits(e->fn, is_left ? count : rest));
+        if (in_steps != DECLINED)
+            return in_steps;
+    }
     Value ahead = emit(e, is_left ? OP_ASHIFT : OP_LSHIFTRT, o->x, count);
     Value around = emit(e, is_left ? OP_LSHIFTRT : OP_ASHIFT, o->x, rest);
     return is_constant(e, count) ? emit_union(e, ahead, around) : emit(e, OP_IOR, ahead, around);

@@ -265,7 +265,8 @@ static bool prefers_routine(Expander *e, const Operation *o) {
     case OP_ASHIFT:
     case OP_LSHIFTRT:
     case OP_ASHIFTRT:
-        return !is_constant(e, halves_of(e, o->y).low) && (has_many_words || e->options->for_size);
+        return !is_constant(e, halves_of(e, o->y).low) && o->mode > e->layout->word_mode &&
+               (has_many_words || (e->options->for_size && !shifts_by_chain(e, o)));
     default: return false;
     }
 }
@@ -289,6 +290,7 @@ Value split_integer(Expander *e, const Operation *o) {
 
 Value split_narrow_product(Expander *e, const Operation *o) {
     if (!is_split(e, o->mode) || !covers(e, OP_UMUL_HIGHPART, e->word) ||
+        (is_constant(e, o->y) && is_power_of_two(ir_bits(e->fn, o->y))) ||
         !is_widening_product(e, o))
         return DECLINED;
     Halves product = split_product(e, o);

@@ -39,9 +39,9 @@ static bool sets_flag_by(const Finisher *f, const MInst *inst, const MInst *bran
            bits_in(f, inst, ROLE_DEF, tested) == bits_in(f, branch, ROLE_USE, tested);
 }
 
-static bool can_sink_to_end(const Finisher *f, const MInstVec *insts, uint32_t at) {
+static bool can_sink(const Finisher *f, const MInstVec *insts, uint32_t at, uint32_t end) {
     Effects own = effects_of(f->mf, insts->items[at]);
-    for (uint32_t i = at + 1; i + 1 < insts->count; i++) {
+    for (uint32_t i = at + 1; i < end; i++) {
         Effects passed = effects_of(f->mf, insts->items[i]);
         if (effects_conflict(&own, &passed))
             return false;
@@ -59,35 +59,48 @@ static MInst *with_compare(MFunc *mf, const MInst *branch, const MInst *compare)
     return fused;
 }
 
-/* `insts` ends with the branch. */
-static bool use_earlier_flag(Finisher *f, MInstVec *insts) {
-    MInst *branch = VEC_LAST(insts);
+static bool use_earlier_flag(Finisher *f, MInstVec *insts, uint32_t place) {
+    MInst *branch = insts->items[place];
     RegSet tested = tested_registers(f, branch);
-    for (uint32_t back = 2; back <= insts->count && back <= LONGEST_SEARCH; back++) {
-        uint32_t at = insts->count - back;
+    for (uint32_t back = 1; back <= place && back <= LONGEST_SEARCH; back++) {
+        uint32_t at = place - back;
         const MInst *inst = insts->items[at];
         if (inst->kind != MI_FORM || inst->flags & MIF_CALL)
             return false;
-        if (!sets_flag_by(f, inst, branch, tested) || !can_sink_to_end(f, insts, at))
+        if (!sets_flag_by(f, inst, branch, tested) || !can_sink(f, insts, at, place))
             continue;
-        VEC_LAST(insts) = with_compare(f->mf, branch, inst);
-        memmove(insts->items + at, insts->items + at + 1, (back - 1) * sizeof(MInst *));
+        insts->items[place] = with_compare(f->mf, branch, inst);
+        insts->count--;
+        memmove(insts->items + at, insts->items + at + 1, (insts->count - at) * sizeof(MInst *));
         return true;
     }
     return false;
 }
 
+/* One instruction that adds 0 to a pair is shorter than a compare of each half. */
+static void test_pair_at_once(Finisher *f, MInst **branch) {
+    Mode mode = f->machine->layout.word_mode;
+    RegSet tested = tested_registers(f, *branch);
+    if (!target_pairs_mode(f->mf->target, mode) || regset_count(tested) != 2)
+        return;
+    Arena *arena = f->mf->arena;
+    Rtx *pair = rtx_hard_reg(arena, mode, regset_next(tested, 0));
+    Rtx *sum = rtx_binary(arena, OP_PLUS, mode, pair, rtx_int(arena, mode, 0));
+    MInstVec made = {0};
+    if (tile_hard(f->tiler, f->mf, rtx_binary(arena, OP_SET, mode, pair, sum), NO_REG, &made) &&
+        made.count == 1 && sets_flag_by(f, made.items[0], *branch, tested) &&
+        !strchr(target_text(f->mf->target, f->mf->target->forms[made.items[0]->form].text), '\n'))
+        *branch = with_compare(f->mf, *branch, made.items[0]);
+}
+
 void drop_zero_tests(Finisher *f, IndexVec order) {
     VEC_FOR_EACH (id, &order) {
         MInstVec *insts = &block_at(f, *id)->insts;
-        MInstVec head = *insts;
-        while (head.count && VEC_LAST(&head)->flags & MIF_JUMP)
-            head.count--;
-        if (!head.count || !(VEC_LAST(&head)->flags & MIF_TESTS_ZERO) ||
-            !use_earlier_flag(f, &head))
-            continue;
-        memmove(insts->items + head.count - 1, insts->items + head.count,
-                (insts->count - head.count) * sizeof(MInst *));
-        insts->count--;
+        uint32_t end = insts->count;
+        while (end && insts->items[end - 1]->flags & MIF_JUMP)
+            end--;
+        if (end && insts->items[end - 1]->flags & MIF_TESTS_ZERO &&
+            !use_earlier_flag(f, insts, end - 1))
+            test_pair_at_once(f, &insts->items[end - 1]);
     }
 }

@@ -154,7 +154,7 @@ int label_match(const Tiler *tiler, const Rule *rule, Rtx *x, Bindings *bindings
     const Target *target = tiler->target;
     bindings->bound = 0;
     Match match = {tiler, form_operands(target, rule->form), target->patterns + rule->pattern,
-                   bindings, rule->cost};
+                   bindings, tiler->for_size ? rule->cost_for_size : rule->cost};
     if (!target->conditions[rule->condition] || !match_tree(&match, x))
         return -1;
     if ((tiler->takes_single_nodes && rule->size > 1) ||

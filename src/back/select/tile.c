@@ -10,11 +10,12 @@ static HardReg zero_register(const Target *target, const RegClass *class) {
     return NO_REG;
 }
 
-Tiler *tiler_new(Context *context, const Target *target, bool uses_munch) {
+Tiler *tiler_new(Context *context, const Target *target, const CodeOptions *options) {
     Tiler *tiler = ARENA_NEW(&context->arena, Tiler);
     tiler->context = context;
     tiler->target = target;
-    tiler->uses_munch = uses_munch;
+    tiler->uses_munch = options->uses_munch;
+    tiler->for_size = options->for_size;
     tiler->zero_of_class = ARENA_RAW(&context->arena, HardReg, target->classes_count);
     for (uint32_t i = 0; i < target->classes_count; i++)
         tiler->zero_of_class[i] = zero_register(target, &target->classes[i]);

@@ -15,7 +15,7 @@
 typedef struct Tiler Tiler;
 
 /* Lives in the context's arena, and serves a whole module. */
-Tiler *tiler_new(Context *context, const Target *target, bool uses_munch);
+Tiler *tiler_new(Context *context, const Target *target, const CodeOptions *options);
 
 /* A leaf for some value in its mode's usual bank. */
 Rtx *tile_any_register(const Tiler *tiler, Arena *arena, Mode mode);

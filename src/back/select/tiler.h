@@ -26,7 +26,7 @@ typedef struct TileObserver {
 struct Tiler {
     Context *context;
     const Target *target;
-    bool uses_munch;
+    bool uses_munch, for_size;
     bool takes_single_nodes; /* and no larger tile, to show what those gain */
     bool takes_any_order;    /* of operands, for trees that were never folded */
     HardReg *zero_of_class;

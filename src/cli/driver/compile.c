@@ -203,7 +203,7 @@ static void compile_function(BackEnd *back, Func *fn) {
 static void generate_code(Job *job, Module *module, CodeOutput out) {
     BackEnd back = {.job = job, .out = out};
     monitor_begin(&job->monitor, "set-up", NULL);
-    back.tiler = tiler_new(&job->context, job->target, job->code.uses_munch);
+    back.tiler = tiler_new(&job->context, job->target, &job->code);
     back.operations = operations_new(module, back.tiler);
     print_module_start(out, module);
     monitor_end(&job->monitor);

@@ -112,7 +112,7 @@ static void check_completion(const Port *port, bool lists_all, Buffer *out) {
     const Target *target = port->target;
     Probes probes = probes_write(&context->arena, target);
     Module *module = compile_probes(context, target, probes.text);
-    Checker c = {.context = context, .tiler = tiler_new(context, target, false)};
+    Checker c = {.context = context, .tiler = tiler_new(context, target, &(CodeOptions){0})};
     c.listed_mode = lists_all ? MODE_VOID : target->machine->layout.scalar_mode[SCALAR_INT];
     c.operations = operations_new(module, c.tiler);
     if (!diag_error_count(context))

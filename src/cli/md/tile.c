@@ -249,7 +249,9 @@ bool tile_explain(Context *context, const Target *target, const char *text, Tile
     Rtx *tree = tile_read_tree(context, target, text);
     if (!tree)
         return false;
-    Explainer explainer = {context, target, tiler_new(context, target, options.uses_munch), out, 0};
+    Explainer explainer = {
+        context, target,
+        tiler_new(context, target, &(CodeOptions){.uses_munch = options.uses_munch}), out, 0};
     explainer.tiler->takes_any_order = true;
     explainer.tiler->takes_single_nodes = options.takes_single_nodes;
     label_tree(explainer.tiler, &context->arena, tree);

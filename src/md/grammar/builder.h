@@ -53,6 +53,7 @@ typedef struct {
     SourceLoc condition_loc; /* of the last string that went into it */
     FragmentId output, test;
     unsigned cost, alternative;
+    unsigned size; /* its cost under -Os, or 0 if that is the same */
     AttributeRow row;
     uint16_t zero_flags;
     bool is_real;                 /* one instruction, whose meaning is exact to the bit */

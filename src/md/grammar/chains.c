@@ -73,13 +73,15 @@ static LinkVec find_candidates(GrammarBuilder *builder) {
         draft_assign_roles(builder, *draft);
         if (!read_link(builder, *draft, &link))
             continue;
-        VEC_PUSH(builder->arena, &links, link);
-        if (link.input_count < 2)
-            continue;
         Link exchanged = link;
         exchanged.inputs[0] = link.inputs[1];
         exchanged.inputs[1] = link.inputs[0];
-        VEC_PUSH(builder->arena, &links, exchanged);
+        /* Of equal rules the first wins, and that one overwrites the first operand. */
+        bool ties_second =
+            link.input_count == 2 && (*draft)->operands[link.inputs[1]].tied != NO_OPERAND;
+        VEC_PUSH(builder->arena, &links, ties_second ? exchanged : link);
+        if (link.input_count == 2)
+            VEC_PUSH(builder->arena, &links, ties_second ? link : exchanged);
     }
     return links;
 }

@@ -50,8 +50,9 @@ static unsigned read_amount(GrammarBuilder *builder, const Sexp *clause) {
 }
 
 static void check_clauses(GrammarBuilder *builder, const Sexp *list, uint32_t first) {
-    static const char *const heads[] = {"cost", "bias",       "condition", "encoding",  "part",
-                                        "far",  "unselected", "builtin",   "divisible", NULL};
+    static const char *const heads[] = {"cost",     "size",      "bias", "condition",
+                                        "encoding", "part",      "far",  "unselected",
+                                        "builtin",  "divisible", NULL};
     Sexp others = *list;
     others.items = ARENA_RAW(builder->arena, Sexp *, list->count);
     others.count = 0;
@@ -75,6 +76,8 @@ void draft_read_clauses(GrammarBuilder *builder, Draft *draft, const Sexp *list,
         const Sexp *clause = list->items[i];
         if (sexp_is(clause, "cost"))
             draft->cost = read_amount(builder, clause) * INSTRUCTION_COST;
+        else if (sexp_is(clause, "size"))
+            draft->size = read_amount(builder, clause) * INSTRUCTION_COST;
         else if (sexp_is(clause, "bias"))
             bias += read_amount(builder, clause);
         else if (sexp_is(clause, "divisible"))

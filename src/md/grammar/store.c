@@ -141,7 +141,7 @@ static bool is_shadowed(GrammarBuilder *builder, RuleHead head, const Rtx *tree)
     const Draft *draft = head.draft;
     const FormOperand *operands = stored_operands(builder->gen, head.form);
     Buffer text = {0};
-    buffer_printf(&text, "%d %d %d [%s]", head.result, draft->test,
+    buffer_printf(&text, "%d %d %u %d [%s]", head.result, draft->test, draft->size,
                   head.result_operand == NO_OPERAND ? 0 : operands[head.result_operand].type,
                   draft->condition);
     append_signature(&text, operands, tree, tree);
@@ -257,6 +257,7 @@ void store_rule(GrammarBuilder *builder, RuleHead head, const Variant *variant) 
                  .form = head.form,
                  .result = head.result,
                  .cost = (uint16_t)cost_of(builder, head),
+                 .cost_for_size = (uint16_t)(draft->size ? draft->size : cost_of(builder, head)),
                  .condition = gen_condition(gen, condition),
                  .test = draft->test,
                  .first_fixed = gen->fixed_operands.count,

@@ -28,6 +28,25 @@ static bool is_cheap_to_copy(const Func *fn, BlockId block) {
     return true;
 }
 
+/* Whether all that it computes is constant on the first trip, so that the copy leaves no code. */
+static bool folds_on_entry(const Func *fn, BlockId header, BlockId preheader) {
+    uint32_t entry = cfg_pred_index(fn, header, preheader);
+    FOR_EACH_INST (value, fn, header) {
+        Op op = ir_op(fn, value);
+        if (op != OP_PHI && op != OP_BRANCH && !op_is(op, OPF_PURE))
+            return false;
+        for (uint32_t i = 0; op != OP_PHI && i < ir_inst(fn, value)->arg_count; i++) {
+            Value arg = ir_arg(fn, value, i);
+            bool is_own = ir_inst(fn, arg)->block == header;
+            if (is_own && ir_op(fn, arg) != OP_PHI)
+                continue;
+            if (ir_op(fn, is_own ? ir_arg(fn, arg, entry) : arg) != OP_CONST)
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool should_rotate(const Nest *nest, LoopId loop) {
     const Func *fn = nest->fn;
     BlockId header = nest_loop(nest, loop)->header;
@@ -37,7 +56,10 @@ static bool should_rotate(const Nest *nest, LoopId loop) {
     if (latch && ir_op(fn, ir_block(fn, latch)->first) == OP_JUMP &&
         ir_block(fn, latch)->preds.count == 1)
         latch = ir_block(fn, latch)->preds.items[0];
-    return !(latch && nest_is_exiting(nest, loop, latch)) && is_cheap_to_copy(fn, header);
+    if (latch && nest_is_exiting(nest, loop, latch))
+        return false;
+    return fn->module->options.for_size ? folds_on_entry(fn, header, nest_preheader(nest, loop))
+                                        : is_cheap_to_copy(fn, header);
 }
 
 static Value value_in(Rotator *r, Value value, BlockId block) {
