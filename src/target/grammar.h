@@ -157,10 +157,13 @@ typedef struct {
     FormId chain_forms[MAX_LINKS + 1]; /* by their number of links, which are their operands */
 } Grammar;
 
-/* Tells a tree of OP_LINK what it does, and whether it takes a carry. In a chain of compares the
- * last link does the comparison, and the others do OP_CHAIN_TEST. */
-static inline uint32_t link_id(Op op, bool is_later) {
-    return 2U * op + is_later;
+/* The first link takes no carry, and the last need give none. */
+typedef enum { FIRST_LINK, MIDDLE_LINK, LAST_LINK, LINK_PLACES } LinkPlace;
+
+/* Tells a tree of OP_LINK what it does. In a chain of compares the last link does the comparison,
+ * and the others do OP_CHAIN_TEST. */
+static inline uint32_t link_id(Op op, LinkPlace place) {
+    return LINK_PLACES * op + place;
 }
 
 static inline unsigned link_arity(Op op) {

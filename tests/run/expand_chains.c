@@ -3,8 +3,6 @@
 
 #include <stdint.h>
 
-#define APART static __attribute__((noinline))
-
 static const uint64_t samples[] = {0,
                                    1,
                                    0xff,
@@ -16,11 +14,11 @@ static const uint64_t samples[] = {0,
                                    0xfffffffffffffffe};
 enum { SAMPLE_COUNT = sizeof samples / sizeof *samples };
 
-APART unsigned digit(uint64_t x, unsigned place) {
+OPAQUE static unsigned digit(uint64_t x, unsigned place) {
     return (unsigned)(x >> place) & 15;
 }
 
-APART uint64_t sum(uint64_t x, uint64_t y, unsigned carry, unsigned width) {
+OPAQUE static uint64_t sum(uint64_t x, uint64_t y, unsigned carry, unsigned width) {
     uint64_t result = 0;
     for (unsigned place = 0; place < width; place += 4) {
         carry += digit(x, place) + digit(y, place);
@@ -31,7 +29,7 @@ APART uint64_t sum(uint64_t x, uint64_t y, unsigned carry, unsigned width) {
 }
 
 /* Below 0 if x is less. `sign` is 8 for signed numbers. */
-APART int order(uint64_t x, uint64_t y, unsigned sign, unsigned width) {
+OPAQUE static int order(uint64_t x, uint64_t y, unsigned sign, unsigned width) {
     for (; width; width -= 4, sign = 0)
         if (digit(x, width - 4) != digit(y, width - 4))
             return (int)(digit(x, width - 4) ^ sign) - (int)(digit(y, width - 4) ^ sign);
@@ -39,13 +37,13 @@ APART int order(uint64_t x, uint64_t y, unsigned sign, unsigned width) {
 }
 
 /* The bits of `high` and then `low`, from `start` up. */
-APART uint64_t window(uint64_t high, uint64_t low, unsigned start, unsigned width) {
+OPAQUE static uint64_t window(uint64_t high, uint64_t low, unsigned start, unsigned width) {
     uint64_t mask = ~(uint64_t)0 >> (64 - width);
     return ((low & mask) >> start | high << (width - start)) & mask;
 }
 
 #define SHIFTS(W, N)                                                                               \
-    APART void shift_##W##_by_##N(uint##W##_t x) {                                                 \
+    OPAQUE static void shift_##W##_by_##N(uint##W##_t x) {                                         \
         CHECK((uint##W##_t)(x << (N)) == window(x, 0, (W) - (N), W));                              \
         CHECK(x >> (N) == window(0, x, N, W));                                                     \
         CHECK((uint##W##_t)((int##W##_t)x >> (N)) ==                                               \
@@ -54,7 +52,7 @@ APART uint64_t window(uint64_t high, uint64_t low, unsigned start, unsigned widt
     }
 
 #define ARITHMETIC(W, K)                                                                           \
-    APART void work_##W(uint##W##_t x, uint##W##_t y) {                                            \
+    OPAQUE static void work_##W(uint##W##_t x, uint##W##_t y) {                                    \
         CHECK((uint##W##_t)(x + y) == sum(x, y, 0, W));                                            \
         CHECK((uint##W##_t)(x - y) == sum(x, ~y, 1, W));                                           \
         CHECK((uint##W##_t)(x + (K)) == sum(x, K, 0, W));                                          \

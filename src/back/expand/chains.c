@@ -15,13 +15,13 @@ static unsigned limb_count(const Expander *e, Mode mode) {
     return mode_bits(mode) / mode_bits(e->word);
 }
 
-static bool has_link(Expander *e, Op op, bool is_later) {
-    return operations_has_link(e->operations, e->scratch, e->word, link_id(op, is_later));
+static bool has_link(Expander *e, Op op, LinkPlace place) {
+    return operations_has_link(e->operations, e->scratch, e->word, link_id(op, place));
 }
 
-static bool has_chain(Expander *e, Op op, Mode mode) {
-    return is_split(e, mode) && limb_count(e, mode) <= e->target->machine->grammar.longest_chain &&
-           has_link(e, op, false) && has_link(e, op, true);
+static bool has_chain(Expander *e, Op op, unsigned length) {
+    return length <= e->target->machine->grammar.longest_chain && has_link(e, op, FIRST_LINK) &&
+           (has_link(e, op, MIDDLE_LINK) || (length == 2 && has_link(e, op, LAST_LINK)));
 }
 
 static void append_limbs(Expander *e, Limbs *limbs, Value x) {
@@ -97,13 +97,13 @@ static Value sum_by_chain(Expander *e, const Operation *o) {
     return join_limbs(e, x.items, x.count);
 }
 
-static bool can_step(Expander *e, Op op, Mode mode) {
-    return has_chain(e, op, mode) || (op == OP_ASHIFT && has_chain(e, OP_PLUS, mode));
+static bool can_step(Expander *e, Op op, unsigned length) {
+    return has_chain(e, op, length) || (op == OP_ASHIFT && has_chain(e, OP_PLUS, length));
 }
 
 /* Shifts by one bit. A chain to the right starts at the top. */
 static void emit_step(Expander *e, Op op, Value *limbs, unsigned count) {
-    if (op == OP_ASHIFT && !has_link(e, op, true)) {
+    if (op == OP_ASHIFT && !has_chain(e, op, count)) {
         emit_sum(e, OP_PLUS, limbs, limbs, count);
         return;
     }
@@ -159,8 +159,7 @@ static Steps move_limbs(Expander *e, Op op, const Limbs *x, unsigned bits, Value
     Steps back = {op == OP_ASHIFT ? OP_LSHIFTRT : OP_ASHIFT, width - steps.bits,
                   steps.first - (op != OP_ASHIFT), steps.end + (op == OP_ASHIFT)};
     if (steps.end - steps.first > 1 && steps_length(back) + 1 < steps_length(steps) &&
-        back.end - back.first <= e->target->machine->grammar.longest_chain &&
-        can_step(e, back.op, mode_int(2 * width))) {
+        can_step(e, back.op, (unsigned)(back.end - back.first))) {
         steps = back;
         distance = op == OP_ASHIFT ? -whole : whole;
     }
@@ -200,10 +199,9 @@ static Value shift_by_constant(Expander *e, const Operation *o, unsigned bits) {
 
 /* Whole limbs change places. For the rest, a copy of the limb at one end supplies the other end. */
 static Value rotate_by_chain(Expander *e, const Operation *o) {
-    unsigned width = mode_bits(e->word), all = mode_bits(o->mode);
-    if (!is_constant(e, o->y) || !can_step(e, OP_ASHIFT, o->mode) ||
-        !can_step(e, OP_LSHIFTRT, o->mode) || has_with(e, OP_ASHIFT, e->word, 2) ||
-        limb_count(e, o->mode) == e->target->machine->grammar.longest_chain)
+    unsigned width = mode_bits(e->word), all = mode_bits(o->mode), length = all / width + 1;
+    if (!is_constant(e, o->y) || !can_step(e, OP_ASHIFT, length) ||
+        !can_step(e, OP_LSHIFTRT, length) || has_with(e, OP_ASHIFT, e->word, 2))
         return DECLINED;
     Bits count = ir_bits(e->fn, o->y);
     unsigned left = (unsigned)(o->op == OP_ROTATE ? count : -count) % all;
@@ -221,7 +219,8 @@ static Value rotate_by_chain(Expander *e, const Operation *o) {
 
 bool shifts_by_chain(Expander *e, const Operation *o) {
     bool is_one_step = is_constant(e, o->y) && ir_bits(e->fn, o->y) == 1;
-    return can_step(e, o->op, o->mode) && (is_one_step || !has_with(e, o->op, e->word, 2));
+    return can_step(e, o->op, limb_count(e, o->mode)) &&
+           (is_one_step || !has_with(e, o->op, e->word, 2));
 }
 
 static Value shift_by_chain(Expander *e, const Operation *o) {
@@ -240,7 +239,7 @@ Value split_by_chain(Expander *e, const Operation *o) {
     if (!e->target->machine->grammar.longest_chain)
         return DECLINED;
     if (o->op == OP_PLUS || o->op == OP_MINUS)
-        return has_chain(e, o->op, o->mode) ? sum_by_chain(e, o) : DECLINED;
+        return has_chain(e, o->op, limb_count(e, o->mode)) ? sum_by_chain(e, o) : DECLINED;
     bool shifts = o->op == OP_ASHIFT || o->op == OP_LSHIFTRT || o->op == OP_ASHIFTRT;
     if (shifts && shifts_by_chain(e, o))
         return shift_by_chain(e, o);
@@ -248,11 +247,12 @@ Value split_by_chain(Expander *e, const Operation *o) {
 }
 
 static bool ends_chain(Expander *e, Op comparison) {
-    return has_link(e, comparison, true) || has_link(e, op_reversed(comparison, e->word), true);
+    return has_link(e, comparison, LAST_LINK) ||
+           has_link(e, op_reversed(comparison, e->word), LAST_LINK);
 }
 
 bool compares_by_chain(Expander *e, Op comparison, Mode mode) {
-    return has_chain(e, OP_CHAIN_TEST, mode) &&
+    return has_chain(e, OP_CHAIN_TEST, limb_count(e, mode)) &&
            (ends_chain(e, comparison) || ends_chain(e, op_swapped(comparison)));
 }
 
@@ -291,7 +291,7 @@ Value branch_by_chain(Expander *e, const Operation *o) {
         set_operand(e, o->value, 0, emit_test(e, test.op, test.operands[0], test.operands[1]));
         return o->value;
     }
-    if (!has_link(e, test.op, true)) {
+    if (!has_link(e, test.op, LAST_LINK)) {
         test.op = op_reversed(test.op, e->word);
         exchange_successors(e, o->value);
     }

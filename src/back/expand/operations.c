@@ -106,7 +106,7 @@ bool operations_has_link(Operations *operations, Arena *scratch, Mode mode, uint
     uint16_t *biased = &operations->biased_link_costs[id];
     if (!*biased) {
         Probe probe = {operations, scratch, NULL};
-        Op op = (Op)(id / 2);
+        Op op = (Op)(id / LINK_PLACES);
         Rtx *tree = rtx_new(scratch, OP_LINK, mode, link_arity(op));
         tree->id = id;
         for (unsigned i = 0; i < tree->count; i++)

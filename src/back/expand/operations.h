@@ -32,9 +32,9 @@ struct Operations {
     Tiler *tiler;
     uint16_t biased_costs[SHAPE_ROWS][MODE_COUNT][MODE_COUNT];
     Map biased_constant_costs;
-    VEC(IndexVec) candidates;                 /* lists of define_expands */
-    Map candidates_of_shape;                  /* one more than its list's place */
-    uint16_t biased_link_costs[2 * OP_COUNT]; /* by link_id */
+    VEC(IndexVec) candidates;                           /* lists of define_expands */
+    Map candidates_of_shape;                            /* one more than its list's place */
+    uint16_t biased_link_costs[LINK_PLACES * OP_COUNT]; /* by link_id */
     uint16_t biased_shift_add_costs[MODE_COUNT][64];
 };
 

@@ -26,13 +26,20 @@ static Rtx *limb_node(Selector *selector, Value chain, uint32_t index) {
     return x;
 }
 
+/* The last link of a compare is its branch's. */
+static LinkPlace place_of(Op op, unsigned index, unsigned count) {
+    if (index == 0)
+        return FIRST_LINK;
+    return index + 1 < count || op == OP_CHAIN_TEST ? MIDDLE_LINK : LAST_LINK;
+}
+
 static Links links_of(Selector *selector, Value chain, Op op, unsigned count) {
     unsigned arity = link_arity(op);
     Links links = {.count = count};
     for (unsigned i = 0; i < count; i++) {
         Rtx *first = limb_node(selector, chain, arity * i);
         Rtx *second = arity == 2 ? limb_node(selector, chain, 2 * i + 1) : NULL;
-        links.trees[i] = link_node(selector, link_id(op, i > 0), first, second);
+        links.trees[i] = link_node(selector, link_id(op, place_of(op, i, count)), first, second);
     }
     return links;
 }
@@ -61,8 +68,9 @@ static Links cheaper_with_opposite(Selector *selector, Links links, Op op) {
         Rtx *other =
             rtx_int(selector->arena, limb->mode, (int64_t)bits_signed(negated, limb->mode));
         label_node(selector->tiler, selector->arena, other);
-        opposite.trees[i] = link_node(selector, link_id(op == OP_PLUS ? OP_MINUS : OP_PLUS, i > 0),
-                                      links.trees[i]->kids[0], other);
+        opposite.trees[i] = link_node(
+            selector, link_id(op == OP_PLUS ? OP_MINUS : OP_PLUS, place_of(op, i, links.count)),
+            links.trees[i]->kids[0], other);
     }
     return cost_of(selector, &opposite) < cost_of(selector, &links) ? opposite : links;
 }
@@ -85,12 +93,13 @@ static void follow_tied_twins(MFunc *mf, MOperand *operands, uint32_t first, uin
     }
 }
 
-static void attach_link(MFunc *mf, MInst *whole, uint32_t place, const MInst *link) {
+static void attach_link(MFunc *mf, MInst *whole, uint32_t place, const MInst *link, bool is_last) {
     uint32_t first = mir_nest(mf, whole, place, link);
     for (uint32_t i = first; i < whole->operand_count; i++) {
         MOperand *operand = &whole->operands[i];
         operand->may_spill = false;
-        operand->role |= operand->role & ROLE_DEF ? ROLE_EARLY : 0;
+        if (operand->role & ROLE_DEF && (!is_last || operand->tied != NO_OPERAND))
+            operand->role |= ROLE_EARLY;
     }
     follow_tied_twins(mf, whole->operands, first, whole->operand_count);
 }
@@ -119,7 +128,7 @@ void chains_emit(Selector *selector, Value chain) {
         MInst *link = take_link(selector, links.trees[i], cover);
         results[i] = link->operands[mf->target->rules[cover->rule].result_operand].id;
         if (links.count > 1)
-            attach_link(mf, whole, i, link);
+            attach_link(mf, whole, i, link, i + 1 == links.count);
         else
             whole = link;
     }
@@ -131,7 +140,7 @@ void chains_emit(Selector *selector, Value chain) {
 
 Rtx *chains_last_compare(Selector *selector, Value test) {
     const Inst *inst = ir_inst(selector->fn, test);
-    uint32_t id = link_id((Op)inst->index, true), last = inst->arg_count - 1;
+    uint32_t id = link_id((Op)inst->index, LAST_LINK), last = inst->arg_count - 1;
     Rtx *first = limb_node(selector, test, last - 1);
     return link_node(selector, id, first, limb_node(selector, test, last));
 }
@@ -156,6 +165,6 @@ MInst *chains_emit_branch(Selector *selector, Value branch) {
     inst->operands[compare].id = mf->target->machine->grammar.chain_forms[earlier + 1];
     inst->operands[compare].value = first;
     for (unsigned i = 0; i < earlier; i++)
-        attach_link(mf, inst, first + i, made[i]);
+        attach_link(mf, inst, first + i, made[i], false);
     return inst;
 }

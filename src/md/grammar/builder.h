@@ -120,7 +120,7 @@ typedef struct GrammarBuilder {
     SexpVec effects, predicates;
     VEC(FlagTest) flag_tests;
     VEC(Draft *) compares;
-    VEC(Draft *) flag_setters; /* real instructions, with all of their meanings */
+    VEC(Draft *) flag_users;   /* real instructions, with all of their meanings */
     VEC(Draft *) plain_values; /* real instructions that set one register and nothing else */
     VEC(OffsetTile) offset_tiles;
     VEC(BranchForm) branches;

@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     Op op;
     Carry carry;
-    LinkVec firsts, laters;
+    LinkVec links[LINK_PLACES];
 } Family;
 
 /* A chain needs several such operands at once. */
@@ -68,7 +68,7 @@ static bool read_link(const GrammarBuilder *builder, const Draft *draft, Link *l
 
 static LinkVec find_candidates(GrammarBuilder *builder) {
     LinkVec links = {0};
-    VEC_FOR_EACH (draft, &builder->flag_setters) {
+    VEC_FOR_EACH (draft, &builder->flag_users) {
         Link link;
         draft_assign_roles(builder, *draft);
         if (!read_link(builder, *draft, &link))
@@ -120,7 +120,8 @@ static Bits ideal(Op op, Mode mode, Bits a, Bits b, bool carry) {
 }
 
 static bool agrees_on(const GrammarBuilder *builder, const Family *family, const Link *link,
-                      bool is_later, const Bits inputs[2]) {
+                      LinkPlace place, const Bits inputs[2]) {
+    bool is_later = place != FIRST_LINK;
     Carry carry = family->carry;
     const unsigned settings[] = {0, carry.flag, ~carry.flag, ~0U};
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
@@ -129,7 +130,8 @@ static bool agrees_on(const GrammarBuilder *builder, const Family *family, const
         Op op = is_later && family->op == OP_ASHIFTRT ? OP_LSHIFTRT : family->op;
         Bits wanted = ideal(op, link->mode, inputs[0], inputs[1], carry_in);
         bool carry_out = ((got.flags & carry.flag) != 0) != carry.is_inverted;
-        if (!(got.known & carry.flag) || carry_out != wanted >> mode_bits(link->mode) ||
+        bool gives_carry = got.known & carry.flag && carry_out == wanted >> mode_bits(link->mode);
+        if ((place != LAST_LINK && !gives_carry) ||
             (op != OP_CHAIN_TEST && got.value != (wanted & bits_mask(link->mode))))
             return false;
     }
@@ -137,13 +139,13 @@ static bool agrees_on(const GrammarBuilder *builder, const Family *family, const
 }
 
 static bool is_link(const GrammarBuilder *builder, const Family *family, const Link *link,
-                    bool is_later) {
+                    LinkPlace place) {
     if (link->input_count != link_arity(family->op))
         return false;
     Samples samples = flags_samples(link->mode);
     for (unsigned i = 0; i < samples.count; i++)
         for (unsigned j = 0; j < (link->input_count == 2 ? samples.count : 1); j++)
-            if (!agrees_on(builder, family, link, is_later,
+            if (!agrees_on(builder, family, link, place,
                            (Bits[]){samples.values[i], samples.values[j]}))
                 return false;
     return true;
@@ -155,31 +157,35 @@ static void start_by_clearing(GrammarBuilder *builder, Family *family, const Lin
     Outcome got = run(builder, clear, 0, 0, (Outcome){.flags = carry.is_inverted ? 0 : ~0U});
     if (!(got.known & carry.flag) || ((got.flags & carry.flag) != 0) != carry.is_inverted)
         return;
-    VEC_FOR_EACH (later, &family->laters) {
+    VEC_FOR_EACH (later, &family->links[MIDDLE_LINK]) {
         Draft *both = draft_copy(builder, later->draft);
         both->text = arena_printf(builder->arena, "%s\n%s", clear->draft->text, both->text);
         both->cost += clear->draft->cost;
         draft_add_condition(builder, both, clear->draft->condition);
-        VEC_PUSH(builder->arena, &family->firsts, *later);
-        VEC_LAST(&family->firsts).draft = both;
+        VEC_PUSH(builder->arena, &family->links[FIRST_LINK], *later);
+        VEC_LAST(&family->links[FIRST_LINK]).draft = both;
     }
 }
 
+static bool gather(GrammarBuilder *builder, Family *family, const LinkVec *candidates,
+                   LinkPlace place) {
+    family->links[place].count = 0;
+    VEC_FOR_EACH (link, candidates)
+        if (is_link(builder, family, link, place))
+            VEC_PUSH(builder->arena, &family->links[place], *link);
+    return family->links[place].count > 0;
+}
+
 static bool gather_links(GrammarBuilder *builder, Family *family, const LinkVec *candidates) {
-    family->firsts.count = family->laters.count = 0;
-    VEC_FOR_EACH (link, candidates)
-        if (is_link(builder, family, link, true))
-            VEC_PUSH(builder->arena, &family->laters, *link);
-    if (!family->laters.count)
+    bool has_middle = gather(builder, family, candidates, MIDDLE_LINK);
+    if (family->op == OP_CHAIN_TEST ? !has_middle : !gather(builder, family, candidates, LAST_LINK))
         return false;
-    VEC_FOR_EACH (link, candidates)
-        if (is_link(builder, family, link, false))
-            VEC_PUSH(builder->arena, &family->firsts, *link);
+    gather(builder, family, candidates, FIRST_LINK);
     bool may_clear = family->op != OP_ASHIFTRT && family->op != OP_CHAIN_TEST;
     VEC_FOR_EACH (link, candidates)
-        if (may_clear && !family->firsts.count && !link->draft->operand_count)
+        if (may_clear && !family->links[FIRST_LINK].count && !link->draft->operand_count)
             start_by_clearing(builder, family, link);
-    return family->firsts.count > 0;
+    return family->links[FIRST_LINK].count > 0;
 }
 
 static bool find_family(GrammarBuilder *builder, Family *family, const LinkVec *candidates) {
@@ -201,9 +207,9 @@ static void add_rule(GrammarBuilder *builder, const Link *link, uint32_t id, Non
     store_rule(builder, head, &(Variant){.tree = tree});
 }
 
-static void add_rules(GrammarBuilder *builder, Op op, const LinkVec *links, bool is_later) {
+static void add_rules(GrammarBuilder *builder, Op op, const LinkVec *links, LinkPlace place) {
     VEC_FOR_EACH (link, links)
-        add_rule(builder, link, link_id(op, is_later),
+        add_rule(builder, link, link_id(op, place),
                  op == OP_CHAIN_TEST ? NT_STATEMENT
                                      : link->draft->operands[link->result].decl->bank);
 }
@@ -285,15 +291,15 @@ static bool decides(const GrammarBuilder *builder, const FlagTest *test, Op comp
 
 /* The last link of a chain of compares is a rule for each test that then tells their order. */
 static void add_last_compares(GrammarBuilder *builder, const Family *family) {
-    const Link *later = &family->laters.items[0];
-    TrialVec one = lengthen(builder, &family->firsts.items[0], &(Trial){0}, 1);
+    const Link *later = &family->links[MIDDLE_LINK].items[0];
+    TrialVec one = lengthen(builder, &family->links[FIRST_LINK].items[0], &(Trial){0}, 1);
     TrialVec two = lengthen(builder, later, one.items, one.count);
     TrialVec three = lengthen(builder, later, two.items, two.count);
     VEC_FOR_EACH (test, &builder->flag_tests)
         for (Op op = OP_EQ; op <= OP_GEU; op++)
             if (decides(builder, test, op, &two) && decides(builder, test, op, &three))
-                VEC_FOR_EACH (link, &family->laters)
-                    add_rule(builder, link, link_id(op, true), test->nonterminal);
+                VEC_FOR_EACH (link, &family->links[MIDDLE_LINK])
+                    add_rule(builder, link, link_id(op, LAST_LINK), test->nonterminal);
 }
 
 /* A whole chain is one form, whose operands are its links, so that nothing comes between them. */
@@ -331,13 +337,13 @@ void chains_derive(GrammarBuilder *builder) {
         if (!find_family(builder, &family, &candidates))
             continue;
         if (family.op == OP_CHAIN_TEST) {
-            keep_alike_compares(builder, &family.firsts);
-            keep_alike_compares(builder, &family.laters);
+            keep_alike_compares(builder, &family.links[FIRST_LINK]);
+            keep_alike_compares(builder, &family.links[MIDDLE_LINK]);
             add_last_compares(builder, &family);
         }
-        add_rules(builder, family.op, &family.firsts, false);
-        add_rules(builder, family.op, &family.laters, true);
+        for (LinkPlace place = FIRST_LINK; place < LINK_PLACES; place++)
+            add_rules(builder, family.op, &family.links[place], place);
         if (!builder->gen->machine.grammar.longest_chain)
-            store_chain_forms(builder, &family.firsts.items[0]);
+            store_chain_forms(builder, &family.links[FIRST_LINK].items[0]);
     }
 }

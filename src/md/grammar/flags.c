@@ -365,6 +365,6 @@ void flags_derive_compares(GrammarBuilder *builder) {
         has_compare |=
             derive_compare(builder, *draft, (Variant){0}, both && both->op == OP_AND ? both : NULL);
     }
-    VEC_FOR_EACH (draft, &builder->flag_setters)
+    VEC_FOR_EACH (draft, &builder->flag_users)
         derive_from_arithmetic(builder, draft_copy(builder, *draft), has_compare);
 }

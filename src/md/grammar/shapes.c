@@ -9,15 +9,18 @@ static bool writes_flag(const GrammarBuilder *builder, const Rtx *statement) {
            flags_is_flag(builder, statement->kids[0]);
 }
 
-static unsigned count_flag_writes(const GrammarBuilder *builder, const Rtx *meaning) {
-    unsigned count = 0;
-    for (unsigned i = 0; i < meaning->count; i++)
-        count += writes_flag(builder, meaning->kids[i]);
-    return count;
+static bool mentions_flag(const GrammarBuilder *builder, const Rtx *x) {
+    for (unsigned i = 0; i < x->count; i++)
+        if (mentions_flag(builder, x->kids[i]))
+            return true;
+    return flags_is_flag(builder, x);
 }
 
 static bool only_writes_flags(const GrammarBuilder *builder, const Rtx *meaning) {
-    return meaning->count > 0 && count_flag_writes(builder, meaning) == meaning->count;
+    for (unsigned i = 0; i < meaning->count; i++)
+        if (!writes_flag(builder, meaning->kids[i]))
+            return false;
+    return meaning->count > 0;
 }
 
 static bool is_ignored(const GrammarBuilder *builder, const Rtx *statement) {
@@ -169,8 +172,8 @@ void shapes_derive(GrammarBuilder *builder, Draft *draft) {
         return;
     }
     uint32_t errors = diag_error_count(builder->context);
-    if (draft->is_real && count_flag_writes(builder, draft->meaning) > 0)
-        VEC_PUSH(builder->arena, &builder->flag_setters, draft_copy(builder, draft));
+    if (draft->is_real && mentions_flag(builder, draft->meaning))
+        VEC_PUSH(builder->arena, &builder->flag_users, draft_copy(builder, draft));
     if (only_writes_flags(builder, draft->meaning)) {
         draft_assign_roles(builder, draft);
         VEC_PUSH(builder->arena, &builder->compares, draft);
