@@ -300,6 +300,12 @@ bool flags_are_opposite(const GrammarBuilder *builder, Nonterminal a, Nontermina
 uint16_t flags_telling_zero(const GrammarBuilder *builder, const Draft *draft);
 void flags_derive_compares(GrammarBuilder *builder);
 
+/* immediates.c */
+/* Makes an address that is an immediate plus a number one operand, which the text corrects. */
+void immediates_absorb_offset(GrammarBuilder *builder, Draft *draft);
+/* If the tree makes a mask from the number of a bit, adds it with each mask and gives true. */
+bool immediates_add_masks(GrammarBuilder *builder, RuleHead head, Variant variant);
+
 /* variants.c: adds the rules for a tree, its special cases and its other spellings. */
 void variants_add(GrammarBuilder *builder, RuleHead head, Variant variant);
 

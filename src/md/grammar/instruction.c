@@ -148,6 +148,7 @@ static void derive(GrammarBuilder *builder, Derivation *derivation) {
         derive_immediate_cases(builder, derivation, draft);
         derive_target_cases(builder, derivation, draft);
     }
+    immediates_absorb_offset(builder, draft);
     shapes_derive(builder, draft);
 }
 

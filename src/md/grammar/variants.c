@@ -237,6 +237,8 @@ static Rtx *with_narrow_carry(const Family *family, const Rtx *x) {
 }
 
 void variants_add(GrammarBuilder *builder, RuleHead head, Variant variant) {
+    if (immediates_add_masks(builder, head, variant))
+        return;
     Family family = {builder, head};
     split_addresses_offer(builder, head, variant.tree);
     add_family(&family, variant);
