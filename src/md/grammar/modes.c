@@ -28,14 +28,23 @@ static Mode natural_mode(const Rtx *x) {
     return MODE_VOID;
 }
 
-static Mode default_mode(const Inference *inference, const Rtx *x) {
+/* That of the first register or address that `x` computes with; void if it has only numbers. */
+static Mode implied_mode(const Inference *inference, const Rtx *x) {
     const Generator *gen = inference->builder->gen;
     if (x->op == OP_OPERAND && inference->draft->operands[x->id].decl->kind == TYPE_REGISTER)
         return gen->banks.items[inference->draft->operands[x->id].decl->bank].mode;
-    if (has_operands_mode(x->op))
-        return default_mode(inference, x->kids[x->op == OP_IF_THEN_ELSE]);
-    return x->op == OP_PC || x->op == OP_HERE ? gen->machine.layout.pointer_mode
-                                              : gen->machine.layout.word_mode;
+    if (x->op == OP_PC || x->op == OP_HERE)
+        return gen->machine.layout.pointer_mode;
+    unsigned end = !has_operands_mode(x->op) ? 0 : op_is_shift(x->op) ? 1 : x->count;
+    Mode mode = MODE_VOID;
+    for (unsigned i = x->op == OP_IF_THEN_ELSE; i < end && mode == MODE_VOID; i++)
+        mode = implied_mode(inference, x->kids[i]);
+    return mode;
+}
+
+static Mode default_mode(const Inference *inference, const Rtx *x) {
+    Mode mode = implied_mode(inference, x);
+    return mode != MODE_VOID ? mode : inference->builder->gen->machine.layout.word_mode;
 }
 
 static void assign_pair(const Inference *inference, Rtx *a, Rtx *b) {
@@ -43,7 +52,7 @@ static void assign_pair(const Inference *inference, Rtx *a, Rtx *b) {
     if (mode == MODE_VOID)
         mode = natural_mode(b);
     if (mode == MODE_VOID)
-        mode = default_mode(inference, a);
+        mode = default_mode(inference, a->op == OP_CONST ? b : a);
     assign(inference, a, mode);
     assign(inference, b, mode);
 }
