@@ -40,6 +40,7 @@ typedef struct {
     LinkWords foreign_needs; /* asked of the resolver if another toolchain's object is kept */
     /* What else to ask for, given an input: the parts of start-up that its contents call for. */
     LinkWords (*implied_needs)(void *resolver_state, const Object *object);
+    bool keeps_long_calls;
     bool adds_start; /* the description's routine _start may be taken */
 } LinkRequest;
 

@@ -68,6 +68,12 @@ typedef struct Object {
     VEC(ObjectSegment) segments;
 } Object;
 
+/* Our linker shortens calls only in a function's own section, since code written by hand may count
+ * on their size. */
+static inline bool section_is_of_function(const ObjectSection *section) {
+    return section->flags & SHF_EXECINSTR && strncmp(section->name, ".text.", 6) == 0;
+}
+
 /* An empty relocatable object, marked for the target. */
 Object *object_new(Context *context, const Target *target, const char *path);
 /* Each gives the new index. */

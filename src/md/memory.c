@@ -2,7 +2,8 @@
  *
  *   (define_memory "NAME" (origin N) (size N) (unit BITS) (holds WHAT...) (misaligned trap|CYCLES)
  *     (address_space "QUALIFIER"))
- *   (define_linker (before_code "TEXT"...) (after_code "TEXT"...) (after_data "TEXT"...))
+ *   (define_linker (before_code "TEXT"...) (after_code "TEXT"...) (after_data "TEXT"...)
+ *     (shorten_calls))
  *   (define_elf (machine N) (flags BITS "CONDITION")... (abi_flags MASK) (page_size N)
  *     (data_base N)) */
 #include "md/generator.h"
@@ -162,7 +163,8 @@ static void read_elf(Generator *gen, const Sexp *directive) {
 }
 
 static void read_script_parts(Generator *gen, const Sexp *directive) {
-    static const char *const clauses[] = {"before_code", "after_code", "after_data", NULL};
+    static const char *const clauses[] = {"before_code", "after_code", "after_data",
+                                          "shorten_calls", NULL};
     sexp_check_clauses(gen->context, directive, 1, clauses);
     gen->machine.script = (ScriptParts){read_lines(gen, sexp_find(directive, "before_code")),
                                         read_lines(gen, sexp_find(directive, "after_code")),

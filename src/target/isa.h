@@ -162,6 +162,7 @@ typedef enum __attribute__((packed)) {
     ISA_RELOCATE_SET,      /* these three wrap, and keep the other bits of the last unit */
     ISA_RELOCATE_ADD,
     ISA_RELOCATE_SUBTRACT,
+    ISA_RELOCATE_DISTANCE, /* is filled already, with a distance that ends at the symbol */
     ISA_RELOCATE_NOTHING,
 } IsaRelocationKind;
 
@@ -173,11 +174,20 @@ typedef struct {
     uint16_t marker; /* of one that lets the system's linker shorten the code here, or 0 */
     IsaRelocationKind kind;
     IsaSymbolUse use;
-    uint8_t bits;      /* of data */
-    uint16_t function; /* that data's value goes through, or 0 */
-    uint8_t size;      /* the units that it touches: of code for fields, else of data */
-    IsaRange fields;   /* in isa_fields */
+    uint8_t bits;         /* of data */
+    uint16_t function;    /* that data's value goes through, or 0 */
+    uint8_t size;         /* the units that it touches: of code for fields, else of data */
+    IsaRange fields;      /* in isa_fields */
+    IsaRange shortenings; /* in isa_shortenings */
 } IsaRelocation;
+
+/* A jump or call that our linker may replace by a shorter one. The fields of both are 0. */
+typedef struct {
+    uint16_t relocation; /* of the short one: an index */
+    int8_t addend;       /* what that adds to the addend */
+    uint8_t long_size, short_size;
+    uint8_t long_octets[ISA_MAX_OCTETS], short_octets[ISA_MAX_OCTETS];
+} IsaShortening;
 
 /* A line of define_padding. */
 typedef struct {

@@ -78,7 +78,16 @@ static Fixup fixup_of(Assembler *as, const Encoding *encoding, unsigned arg, Isa
     return fixup;
 }
 
-/* Only the system's linker shortens code. */
+/* Our own linker needs no marker. */
+static void note_shortening(Assembler *as, const IsaField *field) {
+    if (as->target->isa_relocations[field->relocation].shortenings.count &&
+        section_is_of_function(&current_section(as)->header)) {
+        as->shrink_count++;
+        current_section(as)->may_shrink = true;
+    }
+}
+
+/* The system's linker does. */
 static bool lets_linker_shrink(Assembler *as, const IsaField *field) {
     const Target *target = as->target;
     if (!target->machine->triple || !target->isa_relocations[field->relocation].marker ||
@@ -91,6 +100,7 @@ static bool lets_linker_shrink(Assembler *as, const IsaField *field) {
 void code_add_fixup(Assembler *as, Fixup fixup) {
     Position start = section_position(as);
     fixup.position = (Position){start.piece, start.offset + fixup.position.offset};
+    note_shortening(as, fixup.field);
     fixup.may_shrink = lets_linker_shrink(as, fixup.field);
     VEC_PUSH(as->arena, &as->fixups, fixup);
 }

@@ -126,6 +126,25 @@ static void relocate(Output *o, const Patch *patch, const IsaRelocation *relocat
                        (ObjectRelocation){patch->place, 0, relocation->marker, 0});
 }
 
+/* Forward, within a section that may shrink, on a target with a relocation for just that. */
+static bool is_distance(Assembler *as, Resolved value, unsigned bits) {
+    uint32_t section = section_of_label(as, value.plus);
+    return section && section == section_of_label(as, value.minus) && !value.number &&
+           position_address(as, symbol_at(as, value.plus)->position) >=
+               position_address(as, symbol_at(as, value.minus)->position) &&
+           isa_find_data_relocation(as->target, ISA_RELOCATE_DISTANCE, bits, 0);
+}
+
+static const char *patch_distance(Output *o, const Patch *patch) {
+    Assembler *as = o->as;
+    unsigned bits = patch->fixup->bits;
+    relocate(o, patch, isa_find_data_relocation(as->target, ISA_RELOCATE_DISTANCE, bits, 0),
+             patch->value.plus, 0);
+    return isa_relocate(as->target,
+                        isa_find_data_relocation(as->target, ISA_RELOCATE_DATA, bits, 0),
+                        patch->octets, value_measure(as, patch->fixup->value).number, 0, as->arena);
+}
+
 static const char *patch_data(Output *o, const Patch *patch) {
     Assembler *as = o->as;
     const Target *target = as->target;
@@ -139,6 +158,8 @@ static const char *patch_data(Output *o, const Patch *patch) {
         return isa_relocate(target, plain, patch->octets, value.number, 0, as->arena);
     if (!value.minus) {
         relocate(o, patch, plain, value.plus, value.number);
+    } else if (is_distance(as, value, bits)) {
+        return patch_distance(o, patch);
     } else if (section_of_label(as, value.minus) == patch->section && bits == 32 &&
                !as->sections.items[patch->section].may_shrink) {
         uint64_t base = position_address(as, symbol_at(as, value.minus)->position);

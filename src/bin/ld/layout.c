@@ -240,13 +240,19 @@ static void apply_section_start(Linker *linker, const char *setting) {
         section->address_formula = arena_copy(linker->arena, &start, sizeof start);
 }
 
-void linker_lay_out(Linker *linker) {
-    VEC_FOR_EACH (setting, &linker->request->section_starts)
-        apply_section_start(linker, *setting);
+bool linker_try_layout(Linker *linker) {
+    if (!linker->pass)
+        VEC_FOR_EACH (setting, &linker->request->section_starts)
+            apply_section_start(linker, *setting);
+    unsigned left = MAX_PASSES;
     do
         run_pass(linker);
-    while (linker->has_changed && linker->pass < MAX_PASSES);
-    if (linker->has_changed) {
+    while (linker->has_changed && --left);
+    return !linker->has_changed;
+}
+
+void linker_lay_out(Linker *linker) {
+    if (!linker_try_layout(linker)) {
         diag_error(
             linker->context, NO_LOC,
             "the layout never settles: an address or symbol of the script depends on itself");

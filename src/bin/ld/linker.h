@@ -20,6 +20,7 @@ struct InputSection {
     bool is_live, is_discarded;
     uint32_t sequence; /* among its rule's, before they are sorted */
     uint64_t address, size;
+    struct Calls *calls; /* that may be shortened, or null */
 };
 
 struct InputFile {
@@ -105,7 +106,11 @@ void linker_load(Linker *linker);
 void linker_collect(Linker *linker);
 /* assign.c: each live section to its place in an output section. */
 void linker_assign(Linker *linker);
-/* layout.c: the addresses. */
+/* shorten.c: calls and jumps that reach in a shorter form. */
+void linker_shorten_calls(Linker *linker);
+/* layout.c: the addresses. The first is silent, may be repeated, and is false if they never settle.
+ */
+bool linker_try_layout(Linker *linker);
 void linker_lay_out(Linker *linker);
 void linker_set_value(Linker *linker, Global *global, Value value);
 /* startup.c: declares start-up's symbols that the script lacks; gives them values after a pass. */

@@ -104,6 +104,9 @@ void forms_match(IsaBuilder *b);
 /* spellings.c: aliases' templates, and what each instruction may be shortened to or shown as. */
 void spellings_build(IsaBuilder *b);
 
+/* shortenings.c: what define_linker's (shorten_calls) lets the linker do. */
+void shortenings_derive(IsaBuilder *b);
+
 /* interrupts.c */
 void interrupts_read(IsaBuilder *b);
 

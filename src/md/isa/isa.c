@@ -115,7 +115,7 @@ void gen_read_isa(Generator *gen) {
 
     void (*const steps[])(IsaBuilder *) = {lexicon_build,     spellings_build, far_branches_derive,
                                            relocations_build, read_directives, forms_match,
-                                           read_padding,      interrupts_read};
+                                           read_padding,      interrupts_read, shortenings_derive};
     shorthands_declare(&b);
     /* These three can pass over an instruction that has a mistake. The rest would miss it. */
     entries_read(&b);

@@ -10,7 +10,7 @@ static const char *const data_kinds[] = {
     [ISA_RELOCATE_FIELDS] = "",           [ISA_RELOCATE_DATA] = "data",
     [ISA_RELOCATE_RELATIVE] = "relative", [ISA_RELOCATE_SET] = "set",
     [ISA_RELOCATE_ADD] = "add",           [ISA_RELOCATE_SUBTRACT] = "subtract",
-    [ISA_RELOCATE_NOTHING] = "ignored"};
+    [ISA_RELOCATE_DISTANCE] = "distance", [ISA_RELOCATE_NOTHING] = "ignored"};
 
 static Draft *draft_of_x(IsaBuilder *b, SourceLoc loc) {
     Draft *draft = draft_new(b->grammar, loc);
@@ -212,7 +212,7 @@ static void read_shape(IsaBuilder *b, const Sexp *shape) {
     }
     diag_error(b->context, shape->loc,
                "expected an example in quotes, (data BITS), (relative BITS), (set BITS), "
-               "(add BITS), (subtract BITS) or (ignored)");
+               "(add BITS), (subtract BITS), (distance BITS) or (ignored)");
 }
 
 static void read_numbered(IsaBuilder *b, const Sexp *directive) {

@@ -92,6 +92,8 @@ const char *isa_relocate(const Target *target, const IsaRelocation *relocation, 
                          int64_t value, uint64_t place, Arena *arena) {
     if (relocation->kind == ISA_RELOCATE_FIELDS)
         return fill_fields(target, relocation, octets, value, place, arena);
+    if (relocation->kind == ISA_RELOCATE_DISTANCE)
+        return NULL;
     if (relocation->function &&
         !isa_apply_function(target, relocation->function, value, place, &value))
         return no_value;

@@ -100,14 +100,20 @@ def through_pointer():
                                       f"{store} {place}, {reg(0, 26)}"])
 
 
+def skippable():
+    """simavr 1.6 takes some of these for instructions of two words."""
+    line = simple()
+    return skippable() if line.startswith(("adiw", "sbiw")) else line
+
+
 def compound():
     skip = pick([f"cpse {reg(0, 4)}, {reg(0, 4)}", f"sbr{pick('cs')} {reg()}, {bit()}",
                  f"sbi{pick('cs')} {GPIOR0}, {bit()}"])
     return pick([
         through_pointer(),
         through_pointer(),
-        f"{skip}\n{simple()}",
-        f"{skip}\n{skip}\n{simple()}",
+        f"{skip}\n{skippable()}",
+        f"{skip}\n{skip}\n{skippable()}",
         f"brb{pick('cs')} {bit()}, 1f\n{simple()}\n1:",
         f"{pick(['rjmp', 'jmp'])} 1f\n{simple()}\n1:",
         point("Z", "gs(1f)") + f"ijmp\n{simple()}\n1:",
