@@ -59,7 +59,8 @@ static bool is_statement(const Inst *inst) {
 
 static bool must_run(const Selector *selector, Value value) {
     Value next = ir_inst(selector->fn, value)->next;
-    if (next && trees_extends_fixed_load(selector, next))
+    if ((next && trees_extends_fixed_load(selector, next)) ||
+        trees_reads_port_bits(selector, value))
         return false;
     return ir_has_effect(selector->fn, value) || selector->values[value].step ||
            trees_extends_fixed_load(selector, value);

@@ -59,6 +59,9 @@ void uses_analyze(Selector *selector);
 /* Of a load that is volatile or steps its pointer. Such an extension stands for the load, since
  * some machines have only the two together. It stays where it is, and is never dropped. */
 bool trees_extends_fixed_load(const Selector *selector, Value value);
+/* A volatile load from a fixed address whose bits are at once changed there, or branched on. It
+ * joins that statement's tree, since one instruction may do it all. */
+bool trees_reads_port_bits(const Selector *selector, Value value);
 void trees_build(Selector *selector, Value value);
 /* Whether it is made where it is used: a leaf, the address of a part of a slot, or a split one. */
 bool trees_is_constant(const Selector *selector, Value value);

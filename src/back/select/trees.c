@@ -137,6 +137,33 @@ bool trees_extends_fixed_load(const Selector *selector, Value value) {
            selector->values[inst->prev].use_count == 1;
 }
 
+/* The instruction right after the value, if that is its only user and takes it at `index`. */
+static Value next_user(const Selector *selector, Value value, uint32_t index) {
+    Value next = ir_inst(selector->fn, value)->next;
+    bool is_user = next && selector->values[value].use_count == 1 &&
+                   index < ir_inst(selector->fn, next)->arg_count &&
+                   ir_arg(selector->fn, next, index) == value;
+    return is_user ? next : 0;
+}
+
+bool trees_reads_port_bits(const Selector *selector, Value value) {
+    const Func *fn = selector->fn;
+    const Inst *inst = ir_inst(fn, value);
+    if (inst->op != OP_MEM || !(inst->flags & INST_VOLATILE) ||
+        ir_op(fn, ir_arg(fn, value, 0)) != OP_CONST)
+        return false;
+    Value bits = next_user(selector, value, 0);
+    if (!bits || (ir_op(fn, bits) != OP_AND && ir_op(fn, bits) != OP_IOR) ||
+        ir_op(fn, ir_arg(fn, bits, 1)) != OP_CONST)
+        return false;
+    Value store = next_user(selector, bits, 1), test = next_user(selector, bits, 0);
+    if (store)
+        return ir_op(fn, store) == OP_STORE && ir_arg(fn, store, 0) == ir_arg(fn, value, 0);
+    if (test && (ir_op(fn, test) == OP_EQ || ir_op(fn, test) == OP_NE))
+        test = next_user(selector, test, 0);
+    return test && ir_op(fn, test) == OP_BRANCH;
+}
+
 static bool is_address_part(const Selector *selector, Value value) {
     const Func *fn = selector->fn;
     const ValueInfo *info = &selector->values[value];
@@ -153,7 +180,8 @@ static bool may_hang(const Selector *selector, Value value) {
     if (!info->node || info->twin || trees_extends_fixed_load(selector, value))
         return false;
     if (!is_movable(inst) || info->step)
-        return inst->next && trees_extends_fixed_load(selector, inst->next);
+        return trees_reads_port_bits(selector, value) ||
+               (inst->next && trees_extends_fixed_load(selector, inst->next));
     if (info->use_count == 1 && inst->block == selector->block)
         return !info->load_epoch || info->load_epoch == selector->epoch;
     return !info->load_epoch && is_address_part(selector, value);
@@ -394,4 +422,6 @@ void trees_build(Selector *selector, Value value) {
         info->load_epoch = selector->epoch;
     if (op_is(inst->op, OPF_WRITES | OPF_EFFECT) || inst->flags & INST_VOLATILE)
         selector->epoch++;
+    if (trees_reads_port_bits(selector, value))
+        info->load_epoch = selector->epoch;
 }
