@@ -33,6 +33,7 @@ typedef struct {
     bool is_signed;
     bool takes_symbols;   /* is meant for them; an instruction's other fields are a last resort */
     bool takes_functions; /* some define_relocation names it */
+    bool is_scaled_label; /* an absolute address of code, which is never just a number */
     bool wraps;           /* its field may be written signed or unsigned */
     bool has_exception;
     int64_t bias, exception;

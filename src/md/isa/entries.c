@@ -16,6 +16,7 @@ static void add_operand(IsaBuilder *b, const OperandDecl *decl) {
     operand.kind = decl->kind;
     operand.registers = decl->registers;
     operand.width = (uint8_t)(decl->width || decl->is_exact ? decl->width : 64);
+    operand.is_scaled_label = decl->immediate.takes_label && operand.shift;
     unsigned reach = operand.width + operand.shift;
     operand.takes_symbols = operand.base != ISA_ABSOLUTE || decl->immediate.symbols ||
                             operand.width >= 32 ||

@@ -20,9 +20,10 @@ static void print_immediate(const Listing *l, const IsaOperand *operand, int64_t
             return;
         }
     }
-    if (operand->base != ISA_ABSOLUTE && l->style->print_address)
+    bool is_label = operand->base != ISA_ABSOLUTE || operand->is_scaled_label;
+    if (is_label && l->style->print_address)
         l->style->print_address(l->style->user, l->out, (uint64_t)value);
-    else if (operand->base != ISA_ABSOLUTE || (!operand->is_signed && value > 1023))
+    else if (is_label || (!operand->is_signed && value > 1023))
         buffer_printf(l->out, "0x%" PRIx64, (uint64_t)value);
     else
         buffer_int(l->out, value);
