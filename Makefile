@@ -129,8 +129,9 @@ fuzz:
 soft-float:
 	$(INSTALL) libcmocka-dev
 	@$(MAKE) build/CMakeCache.txt
-	@cmake --build build --parallel $(JOBS) --target soft_float_test math_test
+	@cmake --build build --parallel $(JOBS) --target soft_float_test small_runtime_test math_test
 	build/unit/soft_float_test 1000000
+	build/unit/small_runtime_test 1000000
 	build/unit/math_test 1000000
 
 deletions:

@@ -10,7 +10,7 @@ foreach(source ${unit_tests})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-foreach(name soft_float_test math_test)
+foreach(name soft_float_test small_runtime_test math_test)
   add_dependencies(${name} host_runtime)
   target_compile_definitions(${name} PRIVATE HOST_RUNTIME="$<TARGET_FILE:host_runtime>")
 endforeach()

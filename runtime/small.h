@@ -12,4 +12,11 @@ typedef unsigned char Natural;
 typedef unsigned Natural;
 #endif
 
+/* Keeps a constant out of the memory of data, where that takes a qualifier. */
+#ifdef __MDCC_CODE_SPACE__
+#define IN_CODE __MDCC_CODE_SPACE__
+#else
+#define IN_CODE
+#endif
+
 #endif

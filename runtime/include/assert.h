@@ -3,6 +3,13 @@
 
 #ifdef NDEBUG
 #define assert(condition) ((void)0)
+#elif defined __MDCC_CODE_SPACE__
+__attribute__((__noreturn__)) void __assert_fail(const __MDCC_CODE_SPACE__ char *, const char *,
+                                                 unsigned, const char *);
+#define assert(condition)                                                                          \
+    ((condition) ? (void)0                                                                         \
+                 : __assert_fail(__extension__(const __MDCC_CODE_SPACE__ char[]){#condition},      \
+                                 __FILE__, __LINE__, __func__))
 #else
 __attribute__((__noreturn__)) void __assert_fail(const char *, const char *, unsigned,
                                                  const char *);

@@ -5,31 +5,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-#ifdef __MDCC_SMALL_RUNTIME__
-/* There are no files, and nothing waits in a buffer. */
-
-int __stream_drain(FILE *stream) {
-    return 0;
-}
-
-int fflush(FILE *stream) {
-    return 0;
-}
-
-void __stream_unlist(FILE *stream) {
-}
-
-int __stream_write(FILE *stream, const void *data, size_t count) {
-    if (!(stream->flags & STREAM_WRITES)) {
-        stream->flags |= STREAM_FAILED;
-        return EOF;
-    }
-    for (const unsigned char *next = data; count; count--)
-        __builtin_mdcc_console_write(*next++);
-    return 0;
-}
-
-#else
 static FILE *newest;
 
 static int fail(FILE *stream) {
@@ -103,4 +78,3 @@ int __stream_write(FILE *stream, const void *data, size_t count) {
             drains = stream->flags & STREAM_BY_LINES;
     return drains ? __stream_drain(stream) : 0;
 }
-#endif

@@ -38,6 +38,8 @@ IsaValue as_value(Assembler *as, AsSymbolId id, int64_t addend);
 IsaValue as_difference(Assembler *as, IsaValue left, IsaValue right);
 /* For a target that has a code_pointer. */
 IsaValue as_code_pointer(Assembler *as, IsaValue address);
+/* The difference of two addresses, in what such pointers count. */
+IsaValue as_code_distance(Assembler *as, IsaValue left, IsaValue right);
 /* The address of whatever comes next. */
 IsaValue as_here(Assembler *as);
 void as_label(Assembler *as, AsSymbolId symbol);

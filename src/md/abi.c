@@ -171,6 +171,7 @@ static void read_convention(Generator *gen, const Sexp *directive) {
                                           "result_words",
                                           "stack_slot",
                                           "saved_arguments",
+                                          "divmod_routines",
                                           "aligned_pairs",
                                           "max_argument_align",
                                           "max_aggregate_align",
@@ -193,6 +194,8 @@ static void read_convention(Generator *gen, const Sexp *directive) {
     convention->rounds_results =
         read_choice(gen, directive, "result_words", "exact", "power_of_two");
     convention->entry_register = read_register(gen, sexp_find(directive, "entry_address"));
+    if (sexp_find(directive, "divmod_routines"))
+        convention->divmod_mode = gen_mode_item(gen, sexp_find(directive, "divmod_routines"), 1);
     read_aggregates(gen, directive);
     read_stack_arguments(gen, directive);
     read_extension(gen, sexp_find(directive, "extend"));

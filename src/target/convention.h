@@ -63,6 +63,7 @@ typedef struct {
      * up the integer registers that they would have taken. */
     bool floats_must_lead;
     bool aligns_named_pairs; /* as it does the unnamed ones of VARIADIC_POINTER */
+    Mode divmod_mode;        /* its divisions call a routine that gives both results; or void */
     Mode extension;          /* narrower integers are extended to this */
     uint16_t stack_slot;     /* a stack argument takes a multiple of this */
     uint16_t max_stack_align, max_aggregate_align;

@@ -1,6 +1,12 @@
 /* Locals aligned beyond the stack, alone and with alloca and stack arguments. */
 #define NOINLINE __attribute__((noinline))
 
+#ifdef __MDCC_SMALL_RUNTIME__
+#define PAGE 512
+#else
+#define PAGE 4096
+#endif
+
 static void *volatile seen;
 
 NOINLINE static int is_aligned(void *address, unsigned long align) {
@@ -15,8 +21,8 @@ NOINLINE static long tenth(long a, long b, long c, long d, long e, long f, long 
 }
 
 NOINLINE static int page(void) {
-    _Alignas(4096) char bytes[10];
-    return is_aligned(bytes, 4096);
+    _Alignas(PAGE) char bytes[10];
+    return is_aligned(bytes, PAGE);
 }
 
 NOINLINE static int with_alloca(int size) {

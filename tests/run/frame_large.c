@@ -1,4 +1,5 @@
 /* Locals, spills and stack arguments beyond the reach of a short offset. */
+// NEEDS: !defined __MDCC_SMALL_RUNTIME__
 #define NOINLINE __attribute__((noinline))
 
 NOINLINE static void fill(char *bytes, long count, int seed) {

@@ -68,7 +68,10 @@ static void heap(void) {
 }
 
 int main(int argc, char **argv) {
-    assert(stage == 1 && argc == 1 && argv[0] && !argv[1]);
+    assert(stage == 1 && !argv[argc]);
+#ifndef __MDCC_SMALL_RUNTIME__ /* which has no command line */
+    assert(argc == 1 && argv[0]);
+#endif
     atexit(handle_exit);
     registers_survive_a_jump();
     sorting();

@@ -42,9 +42,34 @@ Value emit_library_call(Expander *e, const char *routine, Mode result, const Val
     return result == MODE_VOID ? DELETED : value;
 }
 
+/* The routine returns a struct of the quotient and the remainder, and serves both in a block. */
+static Value emit_divmod(Expander *e, const Operation *o) {
+    bool is_signed = o->op == OP_DIV || o->op == OP_MOD;
+    unsigned bits = mode_bits(o->mode);
+    Map *calls = &e->divisions[is_signed];
+    Value both = map_get(calls, map_pair(o->x, o->y));
+    if (!both || !is_present(e, both) || ir_inst(e->fn, both)->block != e->b.block) {
+        const char *routine = arena_printf(e->scratch, "__%sdivmod%s4", is_signed ? "" : "u",
+                                           bits == 16   ? "hi"
+                                           : bits == 32 ? "si"
+                                                        : "di");
+        both =
+            emit_library_call(e, routine, mode_int(2 * bits), (Value[]){o->x, o->y}, 2, is_signed);
+        if (both == DECLINED)
+            return DECLINED;
+        map_put(e->scratch, calls, map_pair(o->x, o->y), both);
+    }
+    if ((o->op == OP_MOD || o->op == OP_UMOD) != e->layout->is_big_endian)
+        both = emit_int(e, OP_LSHIFTRT, both, bits);
+    return emit_convert(e, OP_TRUNCATE, o->mode, both);
+}
+
 Value emit_routine(Expander *e, const Operation *o) {
     if (op_is(o->op, OPF_COMPARES))
         return DECLINED;
+    if (o->op >= OP_DIV && o->op <= OP_UMOD &&
+        o->mode == e->target->machine->convention.divmod_mode)
+        return emit_divmod(e, o);
     Shape shape = {.op = o->op, .mode = o->mode, .operand_mode = o->operand_mode};
     const char *routine = shape_routine_name(e->scratch, shape);
     if (!routine || is_compiling(e, routine))

@@ -27,6 +27,7 @@ typedef struct {
     IndexVec shells;   /* the values in `halves_of`, which go when their users have */
     Map value_of;      /* by comparison that has no cover: what computes it */
     Map expander_of;   /* by Value that a define_expand made: one more than its index */
+    Map divisions[2];  /* unsigned and signed, by operands: both results, from a routine */
     IndexVec phis;     /* whose operands are seen to last */
     IndexVec allocas;  /* which wait for the size of the outgoing area */
     SlotId outgoing;   /* the stack arguments of every call, if `has_outgoing` */

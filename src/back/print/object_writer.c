@@ -102,9 +102,18 @@ static void write_packed_address(Printer *p, const DataAddress *address) {
     as_data(p->as, value, mode_bits(address->mode));
 }
 
+static void write_code_distance(Printer *p, const DataAddress *address) {
+    IsaValue value = as_code_distance(p->as, object_address_of(p, address->symbol, 0),
+                                      object_address_of(p, address->base, 0));
+    value.number += address->addend;
+    as_data(p->as, value, mode_bits(address->mode));
+}
+
 static void write_address(Printer *p, const DataAddress *address) {
-    if (address->base || !is_scaled_code(p, address->symbol))
+    if (!is_scaled_code(p, address->symbol))
         write_packed_address(p, address);
+    else if (address->base)
+        write_code_distance(p, address);
     else
         as_data(p->as, object_code_pointer(p, address->symbol, address->addend),
                 mode_bits(address->mode));

@@ -138,13 +138,25 @@ static void print_address(Printer *p, const DataAddress *address) {
     buffer_char(p->out, '\n');
 }
 
+static void print_code_distance(Printer *p, const DataAddress *address) {
+    buffer_text(p->out, "((");
+    print_symbol(p, address->symbol);
+    buffer_char(p->out, '-');
+    print_symbol(p, address->base);
+    buffer_printf(p->out, ")/%d)", 1 << p->target->machine->isa.code_pointer_shift);
+    print_addend(p, address->addend);
+}
+
 static void write_address(Printer *p, const DataAddress *address) {
     print_data_directive(p, address->mode);
-    if (address->base || !is_scaled_code(p, address->symbol)) {
+    if (!is_scaled_code(p, address->symbol)) {
         print_address(p, address);
         return;
     }
-    print_code_pointer(p, address->symbol, address->addend);
+    if (address->base)
+        print_code_distance(p, address);
+    else
+        print_code_pointer(p, address->symbol, address->addend);
     buffer_char(p->out, '\n');
 }
 

@@ -39,6 +39,11 @@ IsaValue as_difference(Assembler *as, IsaValue left, IsaValue right) {
     return isa_term_binary(&as->terms, OP_MINUS, left, right);
 }
 
+IsaValue as_code_distance(Assembler *as, IsaValue left, IsaValue right) {
+    IsaValue step = {1 << as->target->machine->isa.code_pointer_shift, 0};
+    return isa_term_binary(&as->terms, OP_DIV, as_difference(as, left, right), step);
+}
+
 static bool begin_definition(Assembler *as, AsSymbolId id, SymbolState state) {
     AsSymbol *symbol = symbol_at(as, id);
     if (symbol->state != SYMBOL_IS_UNDEFINED) {

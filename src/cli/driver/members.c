@@ -36,6 +36,9 @@ static void read_line(Members *members, char *line) {
     if (!line || *variants == '#')
         return;
     const char *source = strsep(&variants, " ");
+    if (text_after(source, "small/") &&
+        !strstr(members->job->target->predefined, "__MDCC_SMALL_RUNTIME__"))
+        return;
     Words symbols = {0};
     words_add_split(&members->job->context.arena, &symbols, line, ' ');
     do
@@ -97,7 +100,8 @@ bool member_is_start(const Member *member) {
 }
 
 bool member_is_helper(const Member *member) {
-    return text_after(member->source, "integer/") || text_after(member->source, "float/");
+    return text_after(member->source, "integer/") || text_after(member->source, "float/") ||
+           (text_after(member->source, "small/") && strcmp(member->source, "small/streams.c") != 0);
 }
 
 /* Nothing of the user's command line or environment counts, but the target and -Os. */
