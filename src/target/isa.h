@@ -85,6 +85,7 @@ typedef struct {
     uint8_t size;           /* at least; only choices and optional words add to it */
     bool has_choice;        /* among its operands */
     bool is_full_size;      /* an alias whose instructions are never shortened */
+    bool skips;             /* an instruction that may pass over the next */
     bool is_hidden;         /* an alias that the disassembler doesn't use */
     uint16_t condition;     /* on options alone; 0 is true */
     uint16_t attribute_row; /* of an instruction */

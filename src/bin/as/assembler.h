@@ -46,7 +46,8 @@ typedef struct {
     uint32_t section, next;
     uint32_t start, length; /* in the section's octets */
     uint64_t address, tail_size;
-    Tail *tail; /* or null */
+    Tail *tail;        /* or null */
+    uint32_t skip_end; /* its length after its last skip, or 0 */
 } Piece;
 
 typedef struct {
@@ -187,6 +188,10 @@ static inline unsigned current_unit(const Assembler *as) {
 
 static inline unsigned piece_unit(const Assembler *as, const Piece *piece) {
     return as->sections.items[piece->section].unit;
+}
+
+static inline bool ends_in_skip(const Piece *piece) {
+    return piece->skip_end && piece->skip_end == piece->length;
 }
 
 static inline SourceLoc loc_of(const Assembler *as, const char *at) {

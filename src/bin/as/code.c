@@ -117,6 +117,10 @@ void code_write(Assembler *as, const IsaInst *inst, const char *const *places) {
     }
     size_t length = (size_t)encoding.code.size * current_unit(as);
     memcpy(section_extend(as, length), encoding.code.octets, length);
+    if (as->target->isa_entries[inst->entry].skips) {
+        Position end = section_position(as);
+        as->pieces.items[end.piece].skip_end = end.offset * current_unit(as);
+    }
 }
 
 BranchCode code_of_branch(Assembler *as, const IsaInst *inst) {

@@ -121,7 +121,9 @@ static bool grow_branch(Assembler *as, uint32_t id) {
         if (tail->form + 1 < branch->form_count)
             continue;
         const IsaOperand *operand = &as->target->isa_operands[branch->forms[tail->form].operand];
-        if (!as->target->isa_entries[branch->entry].template || operand->base == ISA_ABSOLUTE ||
+        uint32_t template = as->target->isa_entries[branch->entry].template;
+        bool must_stay_one = ends_in_skip(piece) && as->target->isa_templates[template].count > 1;
+        if (!template || must_stay_one || operand->base == ISA_ABSOLUTE ||
             branch->far_depth == MAX_FAR_DEPTH)
             break;
         make_far(as, id);

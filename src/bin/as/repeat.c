@@ -47,6 +47,9 @@ static bool can_repeat(const Assembler *as, Progress before, IsaValue address) {
     if (as->symbols.count != before.symbols || as->error_count != before.errors ||
         current_section(as)->octets.count - before.octets > UINT16_MAX)
         return false;
+    if (as->pieces.items[before.position.piece].skip_end >
+        before.position.offset * current_unit(as))
+        return false;
     for (uint32_t i = before.fixups; i < as->fixups.count; i++)
         if (!is_address(as->fixups.items[i].value, address))
             return false;

@@ -171,6 +171,8 @@ static void read_instruction(IsaBuilder *b, const Sexp *directive) {
     settle_operands(b, draft, draft->meaning);
     note_operand_modes(b, id, draft->meaning);
     entry_at(b, id)->meaning = store_pattern(b->gen, draft->meaning);
+    for (unsigned i = 0; i < draft->meaning->count; i++)
+        entry_at(b, id)->skips |= draft->meaning->kids[i]->op == OP_SKIP;
     entry_at(b, id)->attribute_row = draft->row;
     read_encoding(b, id);
 }

@@ -32,6 +32,7 @@ static const Sexp *stated_far_form(const IsaBuilder *b, IsaId id) {
     return clause && clause->count > 1 ? clause->items[1] : NULL;
 }
 
+/* A jump with a far form beats the rest, since it starts short and then grows. */
 static unsigned reach_of(const IsaBuilder *b, const Transfer *transfer) {
     if (stated_far_form(b, transfer->id) && entry_at(b, transfer->id)->operand_count == 1)
         return UINT8_MAX;
@@ -102,18 +103,12 @@ static bool can_serve(IsaBuilder *b, const Transfer *branch, const Transfer *oth
            delay.slot_count == delay_of(b, branch->id).slot_count && delay.annul == ANNUL_NEVER;
 }
 
-/* One that says how to go farther beats the rest, since it starts short and then grows. */
-static unsigned merit_of(const IsaBuilder *b, const Transfer *jump) {
-    bool grows = !jump->condition && sexp_find(b->entries.items[jump->id].directive, "far");
-    return grows ? UINT8_MAX : reach_of(b, jump);
-}
-
 static bool find_jump(IsaBuilder *b, const Transfer *branch, Transfer *jump) {
     *jump = *branch;
     for (uint32_t id = 1; id < b->entries.count; id++) {
         Transfer other;
         if (classify(b, (IsaId)id, &other) && !other.condition && can_serve(b, branch, &other) &&
-            merit_of(b, &other) > merit_of(b, jump))
+            reach_of(b, &other) > reach_of(b, jump))
             *jump = other;
     }
     return !jump->condition;
@@ -183,17 +178,6 @@ static void append_line(const IsaBuilder *b, Buffer *out, const Transfer *transf
         buffer_text(out, "nop\n");
 }
 
-/* A template's lines do not grow, so a jump that has a far form takes that. */
-static void append_far_jump(IsaBuilder *b, Buffer *out, const Transfer *jump, const char *label) {
-    if (reach_of(b, jump) < UINT8_MAX) {
-        append_line(b, out, jump, label, 0);
-        return;
-    }
-    const char *lines =
-        template_text(b, b->entries.items[jump->id].draft, stated_far_form(b, jump->id));
-    buffer_printf(out, "%s\n", text_replace_operand(b->arena, lines, jump->label, label));
-}
-
 static void write_plain(IsaBuilder *b, Buffer *text, const Transfer *branch, const Transfer *jump) {
     unsigned slots = delay_of(b, branch->id).slot_count;
     Transfer opposite;
@@ -204,7 +188,7 @@ static void write_plain(IsaBuilder *b, Buffer *text, const Transfer *branch, con
         append_line(b, text, jump, "99f", slots);
         buffer_text(text, "1: ");
     }
-    append_far_jump(b, text, jump, branch->operands[branch->label]);
+    append_line(b, text, jump, branch->operands[branch->label], 0);
     buffer_text(text, "99:");
 }
 
@@ -232,7 +216,7 @@ static uint32_t derive(IsaBuilder *b, IsaId id) {
         return 0;
     Buffer text = {0};
     if (!branch.condition)
-        append_far_jump(b, &text, &jump, branch.operands[branch.label]);
+        append_line(b, &text, &jump, branch.operands[branch.label], 0);
     else if (delay_of(b, id).annul == ANNUL_NEVER)
         write_plain(b, &text, &branch, &jump);
     else
