@@ -11,6 +11,8 @@ bool rotate_loops(Func *fn, Arena *scratch);
 bool hoist_invariants(Func *fn, Arena *scratch);
 /* Widens counters, turns indexing into moving pointers, and rewrites exit tests to match. */
 bool reduce_induction_variables(Func *fn, Arena *scratch);
+/* Makes a counter that only counts trips count them down to zero. */
+bool count_loops_down(Func *fn, Arena *scratch);
 /* Moves the step of a counter past the uses of its old value. */
 bool delay_steps(Func *fn, Arena *scratch);
 /* Turns a loop that only fills memory into set_memory. */

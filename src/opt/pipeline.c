@@ -26,7 +26,9 @@ enum {
     MOVES_CODE = 1 << 1, /* not where a call returns twice, along edges that the graph lacks */
     IF_NARROW = 1 << 2,  /* only where an int takes several registers */
     IF_STEPS = 1 << 3,   /* only where an access can step its pointer */
+    SHRINKS_IF_NARROW = 1 << 4, /* so there, it runs at -Os after all */
     GROWS_CODE = FOR_SPEED | MOVES_CODE,
+    INDUCTION = GROWS_CODE | SHRINKS_IF_NARROW,
 };
 
 typedef struct {
@@ -55,6 +57,7 @@ static const Pass passes[] = {
     {EARLY,   "dead-code",      1, 0,          DEAD,    BLOCKS,         .run = remove_dead_code},
     {EARLY,   "scalars",        1, 0,          SCALARS, ALL,            .run = replace_scalars},
     {EARLY,   "blocks",         1, 0,          BLOCKS,  DEAD,           .run = simplify_blocks},
+    {EARLY,   "narrow",         1, IF_NARROW,  0,       VALUES | TIDY,  .run = narrow_by_demand},
     {EARLY,   "thread",         1, MOVES_CODE, 0,       VALUES | TIDY,  .run = thread_jumps},
     {EARLY,   "values",         1, 0,          VALUES,  SCALARS | TIDY, .run = simplify_values},
     {EARLY,   "dead-stores",    1, 0,          0,       SCALARS | DEAD, .run = remove_dead_stores},
@@ -85,8 +88,10 @@ static const Pass passes[] = {
     {LATE,    "bytes",          2, 0,          0,       DEAD,           .run = combine_bytes},
     {LATE,    "invariants",     1, MOVES_CODE, 0,       TIDY,           .run = hoist_invariants},
     {LATE,    "fill",           2, MOVES_CODE, 0,       VALUES | TIDY,  .run = replace_fill_loops},
-    {LATE,    "induction",      2, GROWS_CODE, 0,       TIDY,           .run = reduce_induction_variables},
+    {LATE,    "induction",      2, INDUCTION,  0,       TIDY,           .run = reduce_induction_variables},
+    {LATE,    "count-down",     2, IF_NARROW,  0,       TIDY,           .run = count_loops_down},
     {LATE,    "narrow",         1, IF_NARROW,  0,       VALUES | TIDY,  .run = narrow_values},
+    {LATE,    "remainders",     2, IF_NARROW,  0,       VALUES | TIDY,  .run = share_divisions},
     {LATE,    "values",         1, 0,          VALUES,  TIDY,           .run = simplify_values},
     {LATE,    "blocks",         1, 0,          BLOCKS,  DEAD,           .run = simplify_blocks},
     {LATE,    "dead-code",      1, 0,          DEAD,    BLOCKS,         .run = remove_dead_code},
@@ -204,7 +209,9 @@ static bool is_selected(const Pass *pass, const Module *module, const Monitor *m
     if ((pass->flags & IF_NARROW && !target_is_narrow(module->target)) ||
         (pass->flags & IF_STEPS && !module->target->machine->has_steps))
         return false;
-    if (pass->level > options->level || (pass->flags & FOR_SPEED && options->for_size))
+    bool may_grow = pass->flags & FOR_SPEED &&
+                    !(pass->flags & SHRINKS_IF_NARROW && target_is_narrow(module->target));
+    if (pass->level > options->level || (may_grow && options->for_size))
         return false;
     return pass->level == 0 || !monitor_is_disabled(monitor, pass->name);
 }

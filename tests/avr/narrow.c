@@ -71,7 +71,29 @@ OPAQUE static uint8_t low_of(const uint32_t *word) {
     return *word + 1;
 }
 
+OPAQUE static unsigned trips_from(uint8_t first) {
+    unsigned trips = 0;
+    do
+        trips += HIDDEN(1);
+    while (++first != 10);
+    return trips;
+}
+
+OPAQUE static int trips_between(int first, int last) {
+    int trips = 0;
+    for (int i = last; i >= first; i--)
+        trips += HIDDEN(1);
+    return trips;
+}
+
+OPAQUE static int both_parts(int x, int y) {
+    int rest = x % y;
+    return HIDDEN(1) ? x / y * 100 + rest : rest;
+}
+
 int main(void) {
+    CHECK(trips_from(10) == 256 && trips_from(9) == 1 && both_parts(-47, 10) == -407);
+    CHECK(trips_between(-300, 0) == 301 && trips_between(1, 1) == 1 && trips_between(1, 0) == 0);
     CHECK(average(255, 255) == 255 && quotient(-128, -1) == 128 && quotient(-127, 2) == -63);
     CHECK(shifted_out(1, 9) == 0 && shifted_out(3, 7) == 128 && middle(-0x1234) == 0xdc);
     CHECK(is_below(-1, 255) && is_below(127, 128) && !is_below(0, 0));

@@ -4,12 +4,32 @@
 volatile char port;
 
 // The counter is a byte.
-// CHECK-LABEL: pulse:
+// CHECK-LABEL: ramp:
 // CHECK-NOT: {{adiw|sbiw|cpc|sbci}}
 // CHECK: ret
-void pulse(void) {
+void ramp(void) {
     for (int i = 0; i < 100; i++)
-        port = 1;
+        port = i;
+}
+
+// The index becomes two pointers, and a count of 256 trips.
+// CHECK-LABEL: mask:
+// CHECK: ld {{r[0-9]+}}, {{[XZ]}}+
+// CHECK: st {{[XZ]}}+
+// CHECK-NEXT: dec
+// CHECK-NEXT: brne
+void mask(char *to, const char *from) {
+    for (int i = 0; i < 256; i++)
+        to[i] &= from[i];
+}
+
+// CHECK-LABEL: digit:
+// CHECK: call
+// CHECK-NOT: call
+// CHECK: ret
+unsigned digit(unsigned number, unsigned base) {
+    port = number % base;
+    return number / base;
 }
 
 // CHECK-LABEL: mix:

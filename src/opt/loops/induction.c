@@ -7,11 +7,11 @@
  */
 #include "ir/cfg.h"
 #include "opt/alias.h"
-#include "opt/facts.h"
 #include "opt/loops/linear.h"
+#include "opt/loops/trips.h"
 #include "opt/passes_loop.h"
 
-enum { MAX_ADDRESSES = 8, MAX_INDEX_SCALE = 8, MAX_GUARD_DISTANCE = 4 };
+enum { MAX_ADDRESSES = 8, MAX_INDEX_SCALE = 8 };
 
 /* An exit test that a pointer could make: it goes round again while `next` is not `limit`. */
 typedef struct {
@@ -40,19 +40,6 @@ static Counter counter_of(const Reducer *r, Linear linear) {
     return counter;
 }
 
-/* It steps just before `place`. */
-static Counter add_counter(Reducer *r, Value start, Value step, Value place, uint16_t flags) {
-    Func *fn = r->nest.fn;
-    BlockId header = nest_loop(&r->nest, r->loop)->header;
-    Value phi = build_phi(fn, header, ir_mode(fn, start));
-    Builder b = build_before(fn, place);
-    Value next = build_raw(&b, OP_PLUS, ir_mode(fn, start), (Value[]){phi, step}, 2);
-    ir_inst(fn, next)->flags = flags;
-    VEC_FOR_EACH (pred, &ir_block(fn, header)->preds)
-        ir_push_arg(fn, phi, *pred == r->preheader.block ? start : next);
-    return (Counter){phi, start, next, step};
-}
-
 static Value extend(Reducer *r, const Widening *widening, Value value) {
     Mode mode = module_layout(r->nest.fn->module)->pointer_mode;
     return build_unary(&r->preheader, widening->extension, mode, value);
@@ -65,7 +52,8 @@ static Value wide_counter(Reducer *r, Linear linear) {
     Widening widening = {.narrow = counter_of(r, linear), .extension = linear.extension};
     Value start = extend(r, &widening, widening.narrow.start);
     Value step = extend(r, &widening, widening.narrow.step);
-    widening.wide = add_counter(r, start, step, widening.narrow.next, INST_NO_SIGNED_WRAP);
+    widening.wide =
+        nest_add_counter(&r->nest, r->loop, start, step, widening.narrow.next, INST_NO_SIGNED_WRAP);
     VEC_PUSH(r->nest.arena, &r->widenings, widening);
     return widening.wide.phi;
 }
@@ -82,16 +70,6 @@ static void use_wide_index(Reducer *r, Value address, Linear linear) {
                build_op(&b, OP_PLUS, ir_mode(fn, address), (Value[]){base, offset}, flags));
 }
 
-static void set_latch_test(const Nest *nest, LoopId loop, Op op, Value subject, Value limit) {
-    Func *fn = nest->fn;
-    const Block *latch = ir_block(fn, nest_latch(nest, loop));
-    if (latch->succs.items[0] != nest_loop(nest, loop)->header)
-        op = op_reversed(op, ir_mode(fn, subject));
-    Builder b = build_before(fn, latch->last);
-    Value comparison = build_compare(&b, op, subject, limit);
-    ir_args(ir_inst(fn, latch->last))[0] = comparison;
-}
-
 static void replace_by_truncation(Func *fn, Value narrow, Value wide, Value place) {
     Builder b = build_before(fn, place);
     ir_replace(fn, narrow, build_raw(&b, OP_TRUNCATE, ir_mode(fn, narrow), &wide, 1));
@@ -106,50 +84,14 @@ static void retire_narrow_counter(Reducer *r, const Widening *widening) {
     LatchTest test;
     if (nest_find_latch_test(&r->nest, r->loop, &test) &&
         (test.subject == narrow->next || test.subject == narrow->phi))
-        set_latch_test(&r->nest, r->loop, test.op,
-                       test.subject == narrow->next ? wide->next : wide->phi,
-                       extend(r, widening, test.limit));
+        nest_set_latch_test(&r->nest, r->loop, test.op,
+                            test.subject == narrow->next ? wide->next : wide->phi,
+                            extend(r, widening, test.limit));
     Value after_phis = narrow->phi;
     while (ir_op(fn, after_phis) == OP_PHI)
         after_phis = ir_inst(fn, after_phis)->next;
     replace_by_truncation(fn, narrow->phi, wide->phi, after_phis);
     replace_by_truncation(fn, narrow->next, wide->next, narrow->next);
-}
-
-static bool holds_on_entry(const Reducer *r, Op op, Value x, Value y) {
-    Func *fn = r->nest.fn;
-    Bits holds;
-    if (ir_op(fn, x) == OP_CONST && ir_op(fn, y) == OP_CONST)
-        return eval_op(op, MODE_I8, ir_mode(fn, x), (Bits[]){ir_bits(fn, x), ir_bits(fn, y)},
-                       &holds) &&
-               holds;
-    Question question = question_new(fn, comparison_of(fn, op, x, y));
-    BlockId block = r->preheader.block;
-    for (int i = 0; i < MAX_GUARD_DISTANCE && block != ENTRY_BLOCK; i++) {
-        BlockId above = r->nest.dom->parent[block];
-        if (ir_block(fn, block)->preds.count == 1)
-            question_learn_edge(&question, fn, above, block);
-        block = above;
-    }
-    return question_answer(&question) == ANSWER_TRUE;
-}
-
-/* Restates the test as "the counter, or else its next value, is not the limit". */
-static bool restate_as_inequality(const Reducer *r, const Counter *counter, LatchTest *test) {
-    if (test->op == OP_NE)
-        return test->subject == counter->phi || test->subject == counter->next;
-    Op op = test->op;
-    bool rises = op == OP_LT || op == OP_LE || op == OP_LTU || op == OP_LEU;
-    if (op == OP_EQ || test->subject != counter->next ||
-        ir_int_value(r->nest.fn, counter->step) != (rises ? 1 : -1) ||
-        !holds_on_entry(r, op, counter->start, test->limit))
-        return false;
-    if (op == OP_LT || op == OP_GT || op == OP_LTU || op == OP_GTU)
-        return true;
-    /* A test that includes the limit never fails if the counter wraps there. */
-    test->subject = counter->phi;
-    return (op == OP_LE || op == OP_GE) &&
-           ir_inst(r->nest.fn, counter->next)->flags & INST_NO_SIGNED_WRAP;
 }
 
 static bool leaves_only_by_latch(const Reducer *r) {
@@ -176,7 +118,7 @@ static void offer_test(Reducer *r, Value address, Linear linear, const Counter *
     LatchTest test;
     if ((r->spare_tests.count && VEC_LAST(&r->spare_tests).loop == r->loop) ||
         !nest_find_latch_test(&r->nest, r->loop, &test) ||
-        !restate_as_inequality(r, &counter, &test) ||
+        !trips_restate(&r->nest, r->loop, &counter, &test) ||
         !address_tells_count(r, linear, ir_mode(r->nest.fn, address)))
         return;
     Value limit = linear_evaluate(&r->nest, r->loop, &r->preheader, address, test.limit);
@@ -195,8 +137,9 @@ static bool use_moving_pointer(Reducer *r, Value address, Linear linear) {
         return false;
     Value start = linear_evaluate(&r->nest, r->loop, &r->preheader, address, counter.start);
     Value end_of_trip = ir_block(fn, nest_latch(&r->nest, r->loop))->last;
-    Counter pointer = add_counter(r, start, step, end_of_trip, INST_IN_BOUNDS);
-    offer_test(r, address, linear, &pointer);
+    Counter pointer = nest_add_counter(&r->nest, r->loop, start, step, end_of_trip, INST_IN_BOUNDS);
+    if (!target_is_narrow(fn->module->target)) /* where counting down is cheaper */
+        offer_test(r, address, linear, &pointer);
     ir_replace(fn, address, pointer.phi);
     return true;
 }
@@ -240,29 +183,26 @@ static bool reduce_loop(Reducer *r) {
     return reduced > 0;
 }
 
-/* Counts the uses by instructions that are needed. Phis are taken to be. */
-static uint32_t *count_live_uses(const Nest *nest) {
-    const Func *fn = nest->fn;
-    uint32_t *uses = ARENA_ARRAY(nest->arena, uint32_t, fn->insts.count);
-    FOR_EACH_BLOCK (block, fn)
-        FOR_EACH_PHI (phi, fn, block)
-            for (uint32_t i = 0; i < ir_inst(fn, phi)->arg_count; i++)
-                uses[ir_arg(fn, phi, i)]++;
-    for (uint32_t position = nest->dom->order.count; position-- > 0;)
-        FOR_EACH_INST_REVERSE (value, fn, nest->dom->order.items[position])
-            if (ir_op(fn, value) != OP_PHI && (uses[value] || ir_has_effect(fn, value)))
-                for (uint32_t i = 0; i < ir_inst(fn, value)->arg_count; i++)
-                    uses[ir_arg(fn, value, i)]++;
-    return uses;
+static void replace_exit_tests(Reducer *r) {
+    const uint32_t *uses = nest_count_live_uses(&r->nest);
+    VEC_FOR_EACH (spare, &r->spare_tests)
+        if (nest_only_counts(uses, &spare->counter, spare->comparison))
+            nest_set_latch_test(&r->nest, spare->loop, OP_NE, spare->next, spare->limit);
 }
 
-static void replace_exit_tests(Reducer *r) {
-    enum { OWN_USES = 3 }; /* by its phi, its step and the test */
-    const uint32_t *uses = count_live_uses(&r->nest);
-    VEC_FOR_EACH (spare, &r->spare_tests)
-        if (uses[spare->comparison] == 1 &&
-            uses[spare->counter.phi] + uses[spare->counter.next] == OWN_USES)
-            set_latch_test(&r->nest, spare->loop, OP_NE, spare->next, spare->limit);
+/* A pointer that must outlast a call or an inner loop costs more code than it saves. */
+static bool is_worth_reducing(const Reducer *r) {
+    const Func *fn = r->nest.fn;
+    if (!fn->module->options.for_size)
+        return true;
+    VEC_FOR_EACH (block, &nest_loop(&r->nest, r->loop)->blocks) {
+        if (r->nest.loops->loop_of[*block] != r->loop)
+            return false;
+        FOR_EACH_INST (value, fn, *block)
+            if (ir_op(fn, value) == OP_CALL)
+                return false;
+    }
+    return true;
 }
 
 bool reduce_induction_variables(Func *fn, Arena *scratch) {
@@ -271,7 +211,7 @@ bool reduce_induction_variables(Func *fn, Arena *scratch) {
         return false;
     bool changed = false;
     for (r.loop = nest_end(&r.nest) - 1; r.loop; r.loop--)
-        if (nest_latch(&r.nest, r.loop))
+        if (nest_latch(&r.nest, r.loop) && is_worth_reducing(&r))
             changed |= reduce_loop(&r);
     if (r.spare_tests.count)
         replace_exit_tests(&r);

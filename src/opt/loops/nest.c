@@ -128,3 +128,41 @@ bool nest_find_latch_test(const Nest *nest, LoopId loop, LatchTest *test) {
         test->op = op_reversed(test->op, ir_mode(fn, test->subject));
     return nest_is_outside(nest, loop, test->limit);
 }
+
+void nest_set_latch_test(const Nest *nest, LoopId loop, Op op, Value subject, Value limit) {
+    Func *fn = nest->fn;
+    const Block *latch = ir_block(fn, nest_latch(nest, loop));
+    if (latch->succs.items[0] != nest_loop(nest, loop)->header)
+        op = op_reversed(op, ir_mode(fn, subject));
+    Builder b = build_before(fn, latch->last);
+    Value comparison = build_compare(&b, op, subject, limit);
+    ir_args(ir_inst(fn, latch->last))[0] = comparison;
+}
+
+Counter nest_add_counter(const Nest *nest, LoopId loop, Value start, Value step, Value place,
+                         uint16_t flags) {
+    Func *fn = nest->fn;
+    BlockId header = nest_loop(nest, loop)->header;
+    Value phi = build_phi(fn, header, ir_mode(fn, start));
+    Builder b = build_before(fn, place);
+    Value next = build_raw(&b, OP_PLUS, ir_mode(fn, start), (Value[]){phi, step}, 2);
+    ir_inst(fn, next)->flags = flags;
+    VEC_FOR_EACH (pred, &ir_block(fn, header)->preds)
+        ir_push_arg(fn, phi, *pred == nest_preheader(nest, loop) ? start : next);
+    return (Counter){phi, start, next, step};
+}
+
+uint32_t *nest_count_live_uses(const Nest *nest) {
+    const Func *fn = nest->fn;
+    uint32_t *uses = ARENA_ARRAY(nest->arena, uint32_t, fn->insts.count);
+    FOR_EACH_BLOCK (block, fn)
+        FOR_EACH_PHI (phi, fn, block)
+            for (uint32_t i = 0; i < ir_inst(fn, phi)->arg_count; i++)
+                uses[ir_arg(fn, phi, i)]++;
+    for (uint32_t position = nest->dom->order.count; position-- > 0;)
+        FOR_EACH_INST_REVERSE (value, fn, nest->dom->order.items[position])
+            if (ir_op(fn, value) != OP_PHI && (uses[value] || ir_has_effect(fn, value)))
+                for (uint32_t i = 0; i < ir_inst(fn, value)->arg_count; i++)
+                    uses[ir_arg(fn, value, i)]++;
+    return uses;
+}

@@ -39,6 +39,9 @@ typedef struct {
 
 /* For a loop with one latch. */
 bool nest_find_counter(const Nest *nest, LoopId loop, Value phi, Counter *counter);
+/* It steps just before `place`. */
+Counter nest_add_counter(const Nest *nest, LoopId loop, Value start, Value step, Value place,
+                         uint16_t flags);
 
 /* The latch goes round again while `subject op limit`. The limit is invariant. */
 typedef struct {
@@ -47,5 +50,16 @@ typedef struct {
 } LatchTest;
 
 bool nest_find_latch_test(const Nest *nest, LoopId loop, LatchTest *test);
+void nest_set_latch_test(const Nest *nest, LoopId loop, Op op, Value subject, Value limit);
+
+/* By value: its uses by instructions that are needed. Phis are taken to be. */
+uint32_t *nest_count_live_uses(const Nest *nest);
+
+/* Whether nothing needs the counter but one branch on the comparison. */
+static inline bool nest_only_counts(const uint32_t *uses, const Counter *counter,
+                                    Value comparison) {
+    enum { OWN_USES = 3 }; /* by its phi, its step and the test */
+    return uses[comparison] == 1 && uses[counter->phi] + uses[counter->next] == OWN_USES;
+}
 
 #endif

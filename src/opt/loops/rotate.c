@@ -3,6 +3,7 @@
  *
  * The header's values now have two definitions, so they become variables, and one sweep at the end
  * mends their uses. Each loop is rotated at most once. */
+#include "ir/build.h"
 #include "ir/cfg.h"
 #include "ir/variables.h"
 #include "opt/cost.h"
@@ -67,12 +68,31 @@ static Value value_in(Rotator *r, Value value, BlockId block) {
     return var ? vars_read(r->vars, var, block) : value;
 }
 
+/* Where an extension takes another register, a phi of it would be a second counter. */
+static bool is_better_repeated(const Rotator *r, Value value, BlockId block) {
+    const Func *fn = r->nest.fn;
+    Op op = ir_op(fn, value);
+    return (op == OP_ZERO_EXTEND || op == OP_SIGN_EXTEND) && value < r->original_count &&
+           r->var_of[value] && ir_inst(fn, value)->block != block &&
+           target_is_narrow(fn->module->target);
+}
+
+static Value repeat_extension(Rotator *r, Value extension, Value place) {
+    Func *fn = r->nest.fn;
+    Value source = value_in(r, ir_arg(fn, extension, 0), ir_inst(fn, place)->block);
+    Builder b = build_before(fn, place);
+    return build_raw(&b, ir_op(fn, extension), ir_mode(fn, extension), &source, 1);
+}
+
 static void mend_operands(Rotator *r, Value user) {
     Func *fn = r->nest.fn;
     BlockId block = ir_inst(fn, user)->block;
     for (uint32_t i = 0; i < ir_inst(fn, user)->arg_count; i++) {
         BlockId at = ir_op(fn, user) == OP_PHI ? ir_block(fn, block)->preds.items[i] : block;
-        Value arg = value_in(r, ir_arg(fn, user, i), at);
+        Value arg = ir_arg(fn, user, i);
+        Value place = ir_op(fn, user) == OP_PHI ? ir_block(fn, at)->last : user;
+        arg =
+            is_better_repeated(r, arg, at) ? repeat_extension(r, arg, place) : value_in(r, arg, at);
         ir_args(ir_inst(fn, user))[i] = arg;
     }
 }

@@ -1,37 +1,14 @@
 /* unroll.c: replaces a loop of one small block, whose few trips are known, by straight code.
  *
- * The trips are counted by running the counter. All but the last are copied to the preheader, and
+ * All trips but the last are copied to the preheader, and
  * the loop's own block stays as the last, so no use of its values changes. */
 #include "ir/cfg.h"
 #include "opt/cost.h"
-#include "opt/loops/nest.h"
+#include "opt/loops/trips.h"
 #include "opt/passes_loop.h"
 
 enum { MAX_TRIPS = 16, MAX_UNROLLED_COST = 64, MAX_LENGTH = 100 };
 enum { COUNTER_COST = 3 }; /* the step, the comparison and the branch */
-
-/* 0 if unknown or too many. */
-static uint32_t count_trips(const Nest *nest, LoopId loop) {
-    const Func *fn = nest->fn;
-    LatchTest test;
-    if (!nest_find_latch_test(nest, loop, &test) || ir_op(fn, test.limit) != OP_CONST)
-        return 0;
-    Counter counter;
-    bool tests_next = ir_op(fn, test.subject) == OP_PLUS;
-    Value phi = tests_next ? ir_arg(fn, test.subject, 0) : test.subject;
-    if (!nest_find_counter(nest, loop, phi, &counter) || ir_op(fn, counter.start) != OP_CONST ||
-        (tests_next && test.subject != counter.next))
-        return 0;
-
-    Mode mode = ir_mode(fn, phi);
-    for (uint32_t trips = 1; trips <= MAX_TRIPS; trips++) {
-        Bits value = ir_bits(fn, counter.start) + (trips - !tests_next) * ir_bits(fn, counter.step);
-        Bits operands[] = {value & bits_mask(mode), ir_bits(fn, test.limit)}, goes_on;
-        if (eval_op(test.op, mode, mode, operands, &goes_on) && !goes_on)
-            return trips;
-    }
-    return 0;
-}
 
 static bool is_worth_copying(const Func *fn, BlockId block, uint32_t trips) {
     uint32_t cost = 0, length = 0;
@@ -71,7 +48,8 @@ static void peel_trip(const Nest *nest, BlockId block, BlockId preheader) {
 static bool unroll(const Nest *nest, LoopId loop) {
     Func *fn = nest->fn;
     BlockId block = nest_loop(nest, loop)->header;
-    uint32_t trips = nest_loop(nest, loop)->blocks.count == 1 ? count_trips(nest, loop) : 0;
+    uint32_t trips =
+        nest_loop(nest, loop)->blocks.count == 1 ? trips_count(nest, loop, MAX_TRIPS) : 0;
     if (!trips || !is_worth_copying(fn, block, trips))
         return false;
     while (--trips)

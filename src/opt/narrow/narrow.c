@@ -134,19 +134,27 @@ static bool rewrite(Narrower *n, Value value) {
     return true;
 }
 
-bool narrow_values(Func *fn, Arena *scratch) {
+static bool narrow(Func *fn, Arena *scratch, bool spares_counters) {
     const DomTree *dom = dom_build(scratch, fn);
     Value count = fn->insts.count;
-    Narrower n = {
-        .fn = fn,
-        .arena = scratch,
-        .planner = {fn, ranges_find(scratch, fn, dom), target_register_mode(fn->module->target)},
-        .demands = ARENA_ARRAY(scratch, uint8_t, count),
-        .plans = ARENA_ARRAY(scratch, Plan, count)};
+    Narrower n = {.fn = fn,
+                  .arena = scratch,
+                  .planner = {fn, ranges_find(scratch, fn, dom),
+                              target_register_mode(fn->module->target), spares_counters},
+                  .demands = ARENA_ARRAY(scratch, uint8_t, count),
+                  .plans = ARENA_ARRAY(scratch, Plan, count)};
     find_demands(&n);
     bool changed = false;
     for (Value value = 1; value < count; value++)
         if (n.demands[value])
             changed |= rewrite(&n, value);
     return changed;
+}
+
+bool narrow_by_demand(Func *fn, Arena *scratch) {
+    return narrow(fn, scratch, true);
+}
+
+bool narrow_values(Func *fn, Arena *scratch) {
+    return narrow(fn, scratch, false);
 }

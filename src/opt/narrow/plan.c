@@ -79,7 +79,8 @@ static Plan plan_low_bits(const Subject *s) {
     Mode floor = s->op == OP_ASHIFT ? mode_for_count(s) : s->planner->least;
     Plan plan = {s->op, wider(floor, mode_for_bits(s, s->demand)), OP_ANY_EXTEND, 0, 0};
     /* Spreading a sign costs more than a narrower sum saves. */
-    for (int is_signed = 0; is_signed <= (s->op == OP_MULT); is_signed++) {
+    int tries = s->planner->spares_counters ? 0 : 1 + (s->op == OP_MULT);
+    for (int is_signed = 0; is_signed < tries; is_signed++) {
         Mode mode = wider(floor, mode_for_range(s, range, is_signed));
         if (mode < plan.mode) {
             plan.mode = mode;
@@ -154,7 +155,8 @@ static Plan plan_test(Subject s) {
     Value tested = ir_arg(s.fn, s.value, 0);
     s.mode = ir_mode(s.fn, tested);
     bool is_absorbed = s.op == OP_BRANCH && op_is(ir_op(s.fn, tested), OPF_COMPARES);
-    return ranges_cover(s.mode) && !is_absorbed ? plan_whole(&s) : unchanged(&s);
+    bool is_spared = s.planner->spares_counters && s.op != OP_SWITCH;
+    return ranges_cover(s.mode) && !is_absorbed && !is_spared ? plan_whole(&s) : unchanged(&s);
 }
 
 static Plan plan_conversion(const Subject *s) {

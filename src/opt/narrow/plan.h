@@ -15,7 +15,8 @@ typedef struct {
 typedef struct {
     const Func *fn;
     const Ranges *ranges;
-    Mode least; /* nothing narrower is cheaper */
+    Mode least;           /* nothing narrower is cheaper */
+    bool spares_counters; /* sums and tests ignore ranges, so that loop passes can follow them */
 } Planner;
 
 /* `demand` low bits of the value must stay as they are. */

@@ -122,7 +122,7 @@ static bool plan_paces(const Walker *w, Group g, int64_t goal, Pace *paces) {
     int direction = goal < 0 ? -1 : 1;
     order_paces(w, g, direction, paces);
     int64_t at = goal;
-    for (Pace *pace = paces + (g.later - g.first); at != 0 && pace-- != paces;) {
+    for (Pace *pace = paces + (g.later - g.first); pace-- != paces;) {
         int64_t amount = direction * size_of(w, pace->use), offset = pace->use->offset;
         Op step = offset == at ? OP_PRE_ADD : offset == at - amount ? OP_POST_ADD : OP_NOP;
         if (step && (at - amount) * direction >= 0 && can_step(w, pace->use, step, amount)) {
@@ -210,14 +210,19 @@ static bool try_walk(const Walker *w, Group g) {
 }
 
 static bool walk_group(const Walker *w, Group g) {
-    if (!owns_pointer(w, g) || !goal_of(g))
-        return false;
-    if (try_walk(w, g))
+    bool moves_on = owns_pointer(w, g) && goal_of(g);
+    if (moves_on && try_walk(w, g))
         return true;
-    /* One step back brings all into the reach of displacements, and may let it walk from there. */
     int64_t least = least_offset(g.first, g.later);
-    if (least >= w->target->machine->least_offset)
+    bool steps_past = moves_on && g.later != g.rest && least > 0 && least <= goal_of(g);
+    if (least >= w->target->machine->least_offset && !steps_past)
         return false;
+    /* A step first brings all into the reach of displacements, or frees the old pointer sooner. If
+     * that is still wanted, a copy takes the step. */
+    if (!moves_on)
+        g.rest = g.later;
+    if (!moves_on && try_walk(w, g))
+        return true;
     rebase(g.first, g.rest, add_before(w->fn, g.first->user, g.first->pointer, least), least);
     try_walk(w, g);
     return true;
