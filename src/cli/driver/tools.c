@@ -124,6 +124,12 @@ static void add_start_file(Command *command, const char *directory, const char *
         add(command, "%s/%s", directory, name);
 }
 
+/* Where a long long is wider than a word, programs that GCC links without libatomic need it. */
+static bool needs_atomic_library(Job *job, const char *libgcc) {
+    return job->target->machine->layout.word_mode < MODE_I64 &&
+           access(arena_printf(&job->context.arena, "%s/libatomic.a", libgcc), F_OK) == 0;
+}
+
 Temporary tools_link(Job *job, const LinkOperands *operands) {
     const LinkSettings *link = &job->settings->link;
     Command command = start_binary_tool(job, "ld", toolchain(job)->linker_flags);
@@ -147,6 +153,8 @@ Temporary tools_link(Job *job, const LinkOperands *operands) {
     }
     VEC_FOR_EACH (operand, operands)
         add(&command, "%s", operand->word);
+    if (!link->omits_libraries && needs_atomic_library(job, libgcc))
+        add_list(&command, "--as-needed -latomic");
     if (!link->omits_libraries)
         add_list(&command, link->is_static ? "--start-group -lgcc -lgcc_eh -lc --end-group"
                                            : "--as-needed -lgcc -lc -lgcc -lgcc_s");

@@ -15,7 +15,13 @@ typedef struct {
 
 bool atomic_needs_library(const Front *f, const Type *type) {
     uint64_t bits = type->size * f->types.layout->unit_bits;
-    return bits > 64 || !bits || bits & (bits - 1);
+    if (bits > 64 || !bits || bits & (bits - 1))
+        return true;
+    /* On bare metal the runtime has a compare-and-swap of each size. */
+    const Target *target = f->module->target;
+    Mode mode = mode_int(bits);
+    return target->machine->triple && mode > f->types.layout->word_mode &&
+           !target_has_rule(target, OP_ATOMIC_COMPARE_SWAP, mode);
 }
 
 /* The arguments after the first `used` are memory orders and the like. */

@@ -1,5 +1,5 @@
-/* atomics.c: _Atomic objects. One of up to 64 bits is accessed as an integer of its size, if there
- * is one. The others go to libatomic, by address. */
+/* atomics.c: _Atomic objects. One of up to 64 bits is accessed as an integer of its size, if the
+ * target can. The others go to libatomic, by address. */
 #include "front/lower/lower.h"
 
 static Value address_of(Lowering *l, Type *type, Value value) {

@@ -1,6 +1,7 @@
 /* statements.c: control flow, and the cleanups that run on leaving a scope.
  *
  * A statement that cannot be reached and holds no label makes no code. */
+#include "front/debug/debug.h"
 #include "front/lower/lower.h"
 
 static void end_if_orphan(Lowering *l) {
@@ -154,6 +155,15 @@ static void lower_return(Lowering *l, const Stmt *stmt) {
     l->b.block = 0;
 }
 
+/* A jump may leave no instruction, so a debugger is given a store to stop at. */
+static void lower_jump_statement(Lowering *l, const Stmt *stmt) {
+    if (debug_shows_locals(l->f, l->body)) {
+        Type *type = basic_type(l->f, TYPE_INT);
+        place_store(l, lower_temporary(l, type), ir_int(l->fn, type->mode, 0));
+    }
+    lower_goto(l, stmt->cleanups, stmt->label);
+}
+
 void lower_statement(Lowering *l, const Stmt *stmt) {
     if (!l->b.block && !stmt->has_label)
         return;
@@ -167,7 +177,7 @@ void lower_statement(Lowering *l, const Stmt *stmt) {
     case STMT_DO: lower_do(l, stmt); break;
     case STMT_SWITCH: lower_switch(l, stmt); break;
     case STMT_LABEL: lower_label(l, stmt->label); break;
-    case STMT_GOTO: lower_goto(l, stmt->cleanups, stmt->label); break;
+    case STMT_GOTO: lower_jump_statement(l, stmt); break;
     case STMT_COMPUTED_GOTO: lower_computed_goto(l, stmt); break;
     case STMT_RETURN: lower_return(l, stmt); break;
     case STMT_ASM: lower_asm(l, stmt); break;

@@ -25,6 +25,8 @@ typedef struct {
     Map active_members; /* of each union that a designator has named: 1 + the index */
 } Filler;
 
+enum { MAX_INITIALIZED_SIZE = 1 << 30, MAX_REPEATS = 1 << 24 };
+
 static void emit(Filler *filler, InitItem item) {
     Front *f = filler->f;
     if (!item.value && item.offset >= filler->extent)
@@ -32,6 +34,9 @@ static void emit(Filler *filler, InitItem item) {
     if (!filler->image) {
         filler->items->overlaps |= item.offset < filler->extent && !item.bit_field;
         VEC_PUSH(f->at.trees, &filler->items->items, item);
+    } else if (item.offset >= MAX_INITIALIZED_SIZE) {
+        FAIL(f, f->previous_loc, "this initializes more than the limit of %d units",
+             MAX_INITIALIZED_SIZE);
     } else {
         image_write(f, filler->image, &item);
     }
@@ -272,9 +277,19 @@ static void repeat(Filler *filler, const Initializer *pattern, uint32_t first, u
         repeat(filler, pattern, first + 1, shift + i * level->type->base->size);
 }
 
+static void check_repeats(const Filler *filler, uint32_t base) {
+    Front *f = filler->f;
+    unsigned __int128 count = 1;
+    for (uint32_t i = base; i < filler->levels.count; i++)
+        if ((count *= filler->levels.items[i].repeats + 1) > MAX_REPEATS)
+            FAIL(f, f->previous_loc, "a range names more than the limit of %d elements",
+                 MAX_REPEATS);
+}
+
 /* The value for a range is parsed, and evaluated, once. */
 static void parse_repeated_value(Filler *filler, uint32_t base) {
     Front *f = filler->f;
+    check_repeats(filler, base);
     Initializer pattern = {0};
     Filler recorder = *filler;
     recorder.image = NULL;
