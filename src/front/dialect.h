@@ -21,6 +21,7 @@ typedef struct {
     const char *const *disabled_builtins; /* -fno-builtin-NAME; ends in null, or is null */
     bool char_is_signed;
     bool has_short_enums;
+    bool embeds_named_records;   /* -fms-extensions: as anonymous members */
     bool has_exceptions;         /* another language's may pass through */
     uint32_t least_guarded_text; /* the size of array that plain -fstack-protector heeds */
     Visibility visibility;       /* of the definitions that name none */

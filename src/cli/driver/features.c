@@ -22,6 +22,7 @@ static const Feature switches[] = {
     {"signaling-nans", FIELD(heeds_signaling_nans), false},
     {"delete-null-pointer-checks", FIELD(code.keeps_null_checks), true},
     {"sanitize=alignment", FIELD(dialect.checks_alignment), false},
+    {"ms-extensions", FIELD(dialect.embeds_named_records), false},
     {"short-enums", FIELD(dialect.has_short_enums), false},
     {"stack-clash-protection", FIELD(code.probes_stack), false},
     {"exceptions", FIELD(dialect.has_exceptions), false},
@@ -90,7 +91,7 @@ static const char *const hints[] = {
 static const char *const defaults[] = {
     /* clang-format off */
     "-f*-charset=[uU][tT][fF]-8", "-f*unwind-tables", "-fasm", "-fdollars-in-identifiers",
-    "-fexcess-precision=*", "-fextended-identifiers", "-fjump-tables", "-fno-ms-extensions",
+    "-fexcess-precision=*", "-fextended-identifiers", "-fjump-tables",
     "-fno-non-call-exceptions", "-fno-openmp", "-fno-pack-struct", "-fno-profile-*",
     "-fno-sanitize*", "-fno-short-wchar", "-fno-split-stack", "-fno-stack-check",
     "-fno-stack-limit", "-fsigned-bitfields", "-ftoplevel-reorder",

@@ -84,7 +84,10 @@ static void parse_member_declaration(Front *f, void *members) {
     const Type *type = specifiers.type;
     if (specifiers.storage || !type)
         FAIL(f, loc, "a member needs a type, and cannot have a storage class");
-    if (at(f, TOKEN_SEMICOLON) && !(type_is_record(type) && !type->tag->name)) {
+    bool can_be_anonymous =
+        type_is_record(type) &&
+        (f->dialect->embeds_named_records || (!type->tag->name && !specifiers.typedef_name));
+    if (at(f, TOKEN_SEMICOLON) && !can_be_anonymous) {
         WARN(f, loc, "missing-declarations", "declaration does not declare anything");
     } else {
         do

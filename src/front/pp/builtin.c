@@ -188,6 +188,7 @@ static const struct {
     {"__has_include_next", expand_has_include_next},
     {"__has_attribute", expand_has_attribute},
     {"__has_c_attribute", expand_has_c_attribute},
+    {"__has_cpp_attribute", expand_has_c_attribute},
     {"__has_embed", expand_has_embed},
     {"__has_builtin", expand_has_builtin},
     {"_Pragma", pp_pragma_operator},

@@ -133,6 +133,8 @@ __INTRINSIC __m128i _mm_set_epi64x(long long __b, long long __a) {
 __INTRINSIC __m128i _mm_set_epi64(__m64 __b, __m64 __a) {
     return _mm_set_epi64x((long long)__b, (long long)__a);
 }
+__INTRINSIC __m128i _mm_movpi64_epi64(__m64 __a) { return _mm_set_epi64x(0, (long long)__a); }
+__INTRINSIC __m64 _mm_movepi64_pi64(__m128i __a) { return (__m64)__a[0]; }
 __INTRINSIC __m128i _mm_setzero_si128(void) { return (__m128i)_mm_setzero_ps(); }
 __INTRINSIC __m128i _mm_undefined_si128(void) { return _mm_setzero_si128(); }
 __INTRINSIC __m128i _mm_set1_epi32(int __n) { return _mm_shuffle_epi32(_mm_cvtsi32_si128(__n), 0); }

@@ -1,4 +1,4 @@
-/* immintrin.h: every intrinsic. There are none of MMX or AVX-512. */
+/* immintrin.h: every intrinsic. There are none of AVX-512. */
 #include <avx2intrin.h>
 #include <fmaintrin.h>
 #include <shaintrin.h>

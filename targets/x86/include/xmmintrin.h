@@ -1,8 +1,8 @@
-/* xmmintrin.h: SSE, without what needs the MMX registers. */
+/* xmmintrin.h: SSE. */
 #ifndef _XMMINTRIN_H_INCLUDED
 #define _XMMINTRIN_H_INCLUDED
 
-#include <mdcc_intrin.h>
+#include <mmintrin.h>
 
 #if __STDC_HOSTED__
 #include <mm_malloc.h>
@@ -51,6 +51,26 @@ __INTRINSIC void _mm_storer_ps(float *__p, __m128 __a) {
 __MM_HALF(, __m64, _mm_loadl_pi, _mm_storel_pi, "movlps")
 __MM_HALF(, __m64, _mm_loadh_pi, _mm_storeh_pi, "movhps")
 
+__M64_BINARY(avg_pu8, "pavgb") __M64_BINARY(avg_pu16, "pavgw") __M64_BINARY(max_pi16, "pmaxsw")
+__M64_BINARY(max_pu8, "pmaxub") __M64_BINARY(min_pi16, "pminsw") __M64_BINARY(min_pu8, "pminub")
+__M64_BINARY(mulhi_pu16, "pmulhuw") __M64_BINARY(sad_pu8, "psadbw")
+__M64_BINARY(mul_su32, "pmuludq")
+__INTRINSIC __m64 _mm_shuffle_pi16(__m64 __a, int __n) {
+    __asm__("pshuflw %1, %0, %0" : "+x"(__M64_REAL(__a)) : "i"(__n));
+    return __a;
+}
+__INTRINSIC int _mm_movemask_pi8(__m64 __a) {
+    int __r;
+    __asm__("pmovmskb %1, %0" : "=r"(__r) : "x"(__M64_REAL(__a)));
+    return __r & 0xff;
+}
+__INTRINSIC int _mm_extract_pi16(__m64 __a, int __n) { return (unsigned short)((__v4hi)__a)[__n & 3]; }
+__INTRINSIC __m64 _mm_insert_pi16(__m64 __a, int __value, int __n) {
+    (*(__v4hi *)&__a)[__n & 3] = (short)__value;
+    return __a;
+}
+__INTRINSIC void _mm_stream_pi(__m64 *__p, __m64 __a) { *__p = __a; }
+
 #define _MM_TRANSPOSE4_PS(a, b, c, d) \
     do { \
         __m128 __ab_low = _mm_unpacklo_ps(a, b), __ab_high = _mm_unpackhi_ps(a, b); \
@@ -65,7 +85,6 @@ enum _mm_hint { _MM_HINT_NTA, _MM_HINT_T2, _MM_HINT_T1, _MM_HINT_T0, _MM_HINT_ET
 #define _mm_prefetch(address, hint) __builtin_prefetch(address, (hint) >> 2, (hint) & 3)
 __INTRINSIC void _mm_sfence(void) { __asm__ volatile("sfence" ::: "memory"); }
 __INTRINSIC void _mm_pause(void) { __builtin_ia32_pause(); }
-__INTRINSIC void _mm_empty(void) { __asm__ volatile("emms"); }
 
 __INTRINSIC unsigned _mm_getcsr(void) {
     unsigned __bits;

@@ -18,8 +18,8 @@ MACROS = [("__m256", "_mm256_blend_ps", "__m256 a, __m256 b, int __n"),
           ("__m256i", "_mm256_mpsadbw_epu8", "__m256i a, __m256i b, int __n"),
           ("__m256i", "_mm256_broadcastsi128_si256", "__m128i a")]
 # The greatest constant that an intrinsic takes, by the first of these that its name matches.
-LIMITS = [("(ex|in).*(f128|epi64)|_mm_extract_epi64", 1), ("_mm_(shuffle|blend|permute)_pd", 3),
-          ("extract_ps|(extract|insert)_epi32|round|_ph|_sh$", 3), ("(extract|insert)_epi16", 7),
+LIMITS = [("(ex|in).*(f128|epi64)", 1), ("_mm_(shuffle|blend|permute)_pd", 3),
+          ("extract_ps|(extract|insert)_pi16|(extract|insert)_epi32|round|_ph|_sh$", 3), ("(extract|insert)_epi16", 7),
           ("(extract|insert)_epi8|(shuffle|blend|permute)_pd|_mm_blend_(ps|epi32)", 15),
           ("_cmp_|alignr|s[lr][la]i_", 31), ("str", 127), ("", 255)]
 

@@ -57,6 +57,8 @@ def operand(name, widths, is_probe):
     choices = {"cc": CONDITIONS, "byte": ["1", "2", "7"], "slot": ["outside"],
                "label": ["start", "outside", "outside@PLT", ".+20"], "nearby": [".-20", ".+20"],
                "address": [address()]}
+    if name in ("md", "ms"):
+        return f"%mm{random.randrange(8)}"
     if name in ("xd", "xs", "xm"):
         return f"%xmm{random.randrange(16)}"
     return random.choice(choices.get(name, [name]))
