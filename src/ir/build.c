@@ -71,6 +71,17 @@ Value build_load(Builder *b, Mode mode, Value address, Access access) {
     return load;
 }
 
+Value build_table_load(Builder *b, Mode mode, SymbolId table, Value offset) {
+    const Symbol *symbol = module_symbol(b->fn->module, table);
+    Op op = symbol->flags & SYMF_IN_CODE_SPACE ? OP_CODE_MEM : OP_MEM;
+    Access access = {.align = symbol->align};
+    Value parts[] = {ir_symbol(b->fn, table), offset};
+    Value address = build_op(b, OP_PLUS, ir_mode(b->fn, offset), parts, INST_IN_BOUNDS);
+    Value load = build_raw(b, op, mode, &address, 1);
+    ir_inst(b->fn, load)->access = access;
+    return load;
+}
+
 Value build_store(Builder *b, Value address, Value value, Access access) {
     Value store = build_raw(b, OP_STORE, ir_mode(b->fn, value), (Value[]){address, value}, 2);
     ir_inst(b->fn, store)->access = access;

@@ -41,6 +41,8 @@ Value build_resize(Builder *b, Value x, Mode mode, bool is_signed);
 Value build_offset(Builder *b, Value address, int64_t units);
 
 Value build_load(Builder *b, Mode mode, Value address, Access access);
+/* From a read-only table that the compiler made, at `offset` units into it. */
+Value build_table_load(Builder *b, Mode mode, SymbolId table, Value offset);
 Value build_store(Builder *b, Value address, Value value, Access access);
 Value build_project(Builder *b, Value tuple, uint32_t part, Mode mode);
 /* With no operands yet, at the start of `block`. */

@@ -137,3 +137,14 @@ Bits data_read(const Module *module, const Data *data, uint64_t offset, Mode mod
     }
     return value;
 }
+
+SymbolId module_table_symbol(Module *module, Mode mode, uint32_t count) {
+    SymbolId table = module_private_symbol(module, SYMBOL_DATA);
+    Symbol *symbol = module_symbol(module, table);
+    symbol->flags |= SYMF_DEFINED | SYMF_READ_ONLY;
+    if (target_code_space(module->target))
+        symbol->flags |= SYMF_IN_CODE_SPACE;
+    symbol->align = module_layout(module)->mode_align[mode];
+    symbol->size = (uint64_t)count * module_layout(module)->mode_size[mode];
+    return table;
+}

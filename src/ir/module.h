@@ -168,6 +168,8 @@ static inline bool module_heeds_float_flags(const Module *module, Mode mode) {
 /* The symbol of that name. A new one is external and undefined. */
 SymbolId module_named_symbol(Module *module, Name name, SymbolKind kind);
 SymbolId module_private_symbol(Module *module, SymbolKind kind);
+/* A private, read-only array, yet to be filled. It goes in the memory of code, if that is apart. */
+SymbolId module_table_symbol(Module *module, Mode mode, uint32_t count);
 /* Read-only memory that holds the value; equal values share it. */
 SymbolId module_constant_symbol(Module *module, Mode mode, Bits value);
 

@@ -95,11 +95,8 @@ static Mode entry_mode(const Lookup *l, Value phi) {
 static SymbolId make_table(const Lookup *l, Value phi, Mode mode) {
     Module *module = l->fn->module;
     uint32_t size = module_layout(module)->mode_size[mode];
-    SymbolId id = module_private_symbol(module, SYMBOL_DATA);
+    SymbolId id = module_table_symbol(module, mode, l->entry_count);
     Symbol *table = module_symbol(module, id);
-    table->flags |= SYMF_READ_ONLY;
-    table->size = (uint64_t)size * l->entry_count;
-    table->align = module_layout(module)->mode_align[mode];
     for (uint32_t entry = 0; entry < l->entry_count; entry++) {
         Value value = entry_value(l, phi, entry);
         uint64_t offset = (uint64_t)entry * size;
@@ -116,10 +113,9 @@ static Value load_entry(const Lookup *l, Builder *b, Value phi, Value index) {
     const DataLayout *layout = module_layout(l->fn->module);
     Mode mode = entry_mode(l, phi);
     Value offset = build_resize(b, index, layout->pointer_mode, false);
-    Value parts[] = {ir_symbol(l->fn, make_table(l, phi, mode)),
-                     build_binary_int(b, OP_MULT, offset, layout->mode_size[mode])};
-    Value address = build_op(b, OP_PLUS, layout->pointer_mode, parts, INST_IN_BOUNDS);
-    Value entry = build_load(b, mode, address, (Access){.align = layout->mode_align[mode]});
+    SymbolId table = make_table(l, phi, mode);
+    Value entry =
+        build_table_load(b, mode, table, build_binary_int(b, OP_MULT, offset, layout->mode_size[mode]));
     return build_resize(b, entry, ir_mode(l->fn, phi), false);
 }
 

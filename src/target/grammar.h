@@ -85,7 +85,7 @@ enum {
     FORM_IS_OPERAND = 1 << 4, /* a case that is just its one operand */
     FORM_LINKS = 1 << 5,      /* destroys the link register */
     FORM_DIVISIBLE = 1 << 6,  /* other instructions may come between its lines */
-    FORM_IS_SINGLE = 1 << 7,  /* one line, that is no macro for several instructions */
+    FORM_IS_SINGLE = 1 << 7,  /* one instruction, which a skip may pass over */
 };
 
 /* Assembly text with operands: an instruction, a sequence that stays together, or a case of a

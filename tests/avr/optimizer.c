@@ -63,3 +63,26 @@ void unless_equal(char a, char b) {
     if (a != b)
         port = a;
 }
+
+// simavr would skip too far.
+// CHECK-LABEL: advance:
+// CHECK-NOT: cpse
+// CHECK: adiw r24, 12
+char *advance(char *at, char a, char b) {
+    return a != b ? at + 12 : at;
+}
+
+// Its table takes no RAM.
+// CHECK-LABEL: days:
+// CHECK: lpm
+char days(char month) {
+    switch (month) {
+    case 1: return 31;
+    case 2: return 28;
+    case 3: return 31;
+    case 4: return 30;
+    case 5: return 31;
+    case 6: return 30;
+    default: return 0;
+    }
+}

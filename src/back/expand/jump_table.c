@@ -2,15 +2,6 @@
 #include "back/expand/switch.h"
 #include "ir/cfg.h"
 
-static SymbolId new_table(Expander *e, Mode mode, uint32_t count) {
-    SymbolId table = module_private_symbol(e->fn->module, SYMBOL_DATA);
-    Symbol *symbol = module_symbol(e->fn->module, table);
-    symbol->flags |= SYMF_DEFINED | SYMF_READ_ONLY;
-    symbol->align = e->layout->mode_align[mode];
-    symbol->size = (uint64_t)count * e->layout->mode_size[mode];
-    return table;
-}
-
 /* Of a new block that only the current block's indirect jump reaches. */
 static SymbolId new_label(Expander *e, BlockId landing) {
     Func *fn = e->fn;
@@ -41,13 +32,12 @@ void emit_table_jump(Expander *e, const Entries *entries) {
     Mode pointer = e->layout->pointer_mode;
     bool is_relative = e->options->pic != PIC_NONE;
     Mode mode = is_relative && pointer > MODE_I32 ? MODE_I32 : pointer;
-    SymbolId table = new_table(e, mode, entries->count);
+    SymbolId table = module_table_symbol(e->fn->module, mode, entries->count);
     fill_table(e, table, (DataAddress){.base = is_relative ? table : 0, .mode = mode}, entries);
 
     Value start = ir_symbol(e->fn, table);
     Value offset = emit_int(e, OP_MULT, entries->index, e->layout->mode_size[mode]);
-    Value target = build_load(&e->b, mode, emit(e, OP_PLUS, start, offset),
-                              (Access){.align = e->layout->mode_align[mode]});
+    Value target = build_table_load(&e->b, mode, table, offset);
     if (is_relative)
         target = emit(e, OP_PLUS, emit_convert(e, OP_SIGN_EXTEND, pointer, target), start);
     build_raw(&e->b, OP_INDIRECT_JUMP, MODE_VOID, &target, 1);

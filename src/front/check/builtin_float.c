@@ -31,7 +31,7 @@ Expr *expand_copysign(Front *f, const BuiltinCall *call) {
 Expr *expand_rounding(Front *f, const BuiltinCall *call) {
     const Expr *value = call->args[0];
     if (!f->module->options.level || value->kind != EXPR_CONVERT ||
-        value->left->type->kind != TYPE_FLOAT || value->type->mode == value->left->type->mode)
+        value->left->type->kind != TYPE_FLOAT || value->type->kind == TYPE_FLOAT)
         return NULL;
     return builtin_call_library(f, arena_printf(f->at.trees, "%sf", call->builtin->name),
                                 (Expr *[]){value->left}, 1, call->loc);

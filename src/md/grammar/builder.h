@@ -58,7 +58,7 @@ typedef struct {
     uint16_t zero_flags;
     bool is_real;                 /* one instruction, whose meaning is exact to the bit */
     bool finds_early_definitions; /* from its text, having no constraints to say so */
-    bool clobbers_link, is_divisible;
+    bool clobbers_link, is_divisible, is_never_skipped;
     bool is_unselected;  /* only the assembler and the simulator know it */
     bool is_only_a_step; /* for constants_derive: the whole instruction has the rules */
     const Sexp *builtin; /* the name of its built-in function, or null */

@@ -52,7 +52,7 @@ static unsigned read_amount(GrammarBuilder *builder, const Sexp *clause) {
 static void check_clauses(GrammarBuilder *builder, const Sexp *list, uint32_t first) {
     static const char *const heads[] = {"cost",     "size",      "bias", "condition",
                                         "encoding", "part",      "far",  "unselected",
-                                        "builtin",  "divisible", NULL};
+                                        "builtin",  "divisible", "never_skipped", NULL};
     Sexp others = *list;
     others.items = ARENA_RAW(builder->arena, Sexp *, list->count);
     others.count = 0;
@@ -82,6 +82,8 @@ void draft_read_clauses(GrammarBuilder *builder, Draft *draft, const Sexp *list,
             bias += read_amount(builder, clause);
         else if (sexp_is(clause, "divisible"))
             draft->is_divisible = true;
+        else if (sexp_is(clause, "never_skipped"))
+            draft->is_never_skipped = true;
         else if (sexp_is(clause, "unselected"))
             draft->is_unselected = true;
         else if (sexp_is(clause, "builtin"))

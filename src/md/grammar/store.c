@@ -75,7 +75,7 @@ FormId store_form(GrammarBuilder *builder, const Draft *draft) {
                  .source = gen_text(gen, arena_printf(builder->arena, "%s:%u",
                                                       slash ? slash + 1 : place.path, place.line))};
     note_commuting_operand(&form, draft);
-    if (!draft->output && !strchr(draft->text, '\n') &&
+    if (!draft->is_never_skipped && !draft->output && !strchr(draft->text, '\n') &&
         (draft->is_real || draft->cost < 2 * INSTRUCTION_COST))
         form.flags |= FORM_IS_SINGLE;
     if (draft->meaning->op == OP_OPERAND && strcmp(draft->text, "%0") == 0)
