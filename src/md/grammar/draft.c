@@ -50,8 +50,8 @@ static unsigned read_amount(GrammarBuilder *builder, const Sexp *clause) {
 }
 
 static void check_clauses(GrammarBuilder *builder, const Sexp *list, uint32_t first) {
-    static const char *const heads[] = {"cost",     "size",      "bias", "condition",
-                                        "encoding", "part",      "far",  "unselected",
+    static const char *const heads[] = {"cost",     "size",      "bias",          "condition",
+                                        "encoding", "part",      "far",           "unselected",
                                         "builtin",  "divisible", "never_skipped", NULL};
     Sexp others = *list;
     others.items = ARENA_RAW(builder->arena, Sexp *, list->count);
