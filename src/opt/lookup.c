@@ -114,8 +114,8 @@ static Value load_entry(const Lookup *l, Builder *b, Value phi, Value index) {
     Mode mode = entry_mode(l, phi);
     Value offset = build_resize(b, index, layout->pointer_mode, false);
     SymbolId table = make_table(l, phi, mode);
-    Value entry =
-        build_table_load(b, mode, table, build_binary_int(b, OP_MULT, offset, layout->mode_size[mode]));
+    Value entry = build_table_load(b, mode, table,
+                                   build_binary_int(b, OP_MULT, offset, layout->mode_size[mode]));
     return build_resize(b, entry, ir_mode(l->fn, phi), false);
 }
 
