@@ -36,7 +36,7 @@ void spelling_consider(Spelling *search, const char *candidate) {
     if (length > MAX_LENGTH || labs((long)length - (long)search->length) >= search->limit)
         return;
     unsigned distance = edit_distance(search->wrong, search->length, candidate, length);
-    if (distance < search->limit)
+    if (distance > 0 && distance < search->limit)
         *search = (Spelling){search->wrong, candidate, search->length, distance};
 }
 

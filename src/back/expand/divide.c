@@ -103,7 +103,7 @@ static bool avoiding_division_pays(Expander *e, const Operation *o, Bits magnitu
     Mode division_mode = working_mode(e, is_signed ? OP_DIV : OP_UDIV, o->mode, 0);
     bool has_division = division_mode != MODE_VOID && has_bank(e, o->mode);
     /* Without shifts, it is dividing that stands in for them. */
-    if (has_division && !has_with(e, OP_LSHIFTRT, o->mode, 2))
+    if (has_division && !has_with(e, OP_LSHIFTRT, o->mode, 1))
         return false;
     if (is_power_of_two(magnitude))
         return !(is_signed && has_division && e->options->for_size && magnitude > 2);

@@ -36,6 +36,8 @@ static Mode first_working_mode(const Expander *e, Mode mode) {
 }
 
 Mode working_mode(Expander *e, Op op, Mode mode, Value second) {
+    if (is_paired(e, mode) && covers_shape(e, (Shape){.op = op, .mode = mode}, second))
+        return mode;
     for (mode = first_working_mode(e, mode); mode != MODE_VOID; mode = wider_mode(e, mode))
         if (covers_shape(e, (Shape){.op = op, .mode = mode}, second))
             break;

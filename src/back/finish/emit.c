@@ -158,6 +158,8 @@ void emit_move(Finisher *f, MInstVec *out, Move move) {
 }
 
 void emit_address(Finisher *f, MInstVec *out, HardReg reg, FrameAddress address) {
+    if (reg == address.base && address.offset == 0)
+        return;
     Arena *arena = f->mf->arena;
     Mode pointer = f->machine->layout.pointer_mode;
     Rtx *set = rtx_binary(arena, OP_SET, pointer, rtx_hard_reg(arena, pointer, reg),

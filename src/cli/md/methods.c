@@ -23,29 +23,36 @@ static bool only_moves(const Target *target, FormId form) {
     return root == OP_MEM || root == OP_STORE || root == OP_OPERAND;
 }
 
-static void add_lines(Method *method, const Form *form) {
+/* A carry chain has no rule, and costs only what its links do. */
+static unsigned cost_of_form(const Target *target, FormId form) {
+    const Rule *rule = first_rule(target, form);
+    return rule->form == form ? rule->cost : 0;
+}
+
+/* A compare, or a link of a chain, is an operand that fills a line by itself. */
+static void add_lines(Method *method, const MInst *inst, FormId id, int64_t first) {
     const Target *target = method->mf->target;
+    const Form *form = &target->forms[id];
     const char *line = target_text(target, form->output ? form->name : form->text);
     for (; *line; line += *line == '\n') {
         int length = (int)strcspn(line, " \t\n%");
         if (length && ++method->count <= MAX_SHOWN)
             buffer_printf(&method->mnemonics, " %.*s", length, line);
+        const MOperand *nested =
+            *line == '%' ? &inst->operands[first + strtol(line + 1, NULL, 10)] : NULL;
+        if (nested && nested->kind == MO_FORM)
+            add_lines(method, inst, nested->id, nested->value);
         line = strchrnul(line, '\n');
     }
 }
 
-/* A compare is an operand of the instruction that tests its flags. */
 static void add_instruction(Method *method, const MInst *inst) {
     const Target *target = method->mf->target;
-    const Form *form = &target->forms[inst->form];
-    const char *text = target_text(target, form->text);
-    if (*text == '%' && text[1 + strspn(text + 1, "0123456789")] == '\n')
-        add_lines(method, &target->forms[inst->operands[strtoul(text + 1, NULL, 10)].id]);
-    add_lines(method, form);
-    method->cost += first_rule(target, inst->form)->cost;
+    add_lines(method, inst, inst->form, 0);
+    method->cost += cost_of_form(target, inst->form);
     for (uint32_t i = 0; i < inst->operand_count; i++)
         if (inst->operands[i].kind == MO_FORM)
-            method->cost += first_rule(target, inst->operands[i].id)->cost;
+            method->cost += cost_of_form(target, inst->operands[i].id);
 }
 
 static const MOperand *find_operand(const MInst *inst, MOperandKind kind) {
