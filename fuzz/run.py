@@ -46,6 +46,7 @@ def assembly() -> Iterator[bytes]:
     yield from test_texts(".s", ".S")
     yield from compiled("-S", "-Os", "-g")
     yield from compiled("-S", "-Os", "--target=tsu")
+    yield from compiled("-S", "-Os", "--target=avr")
 
 
 def objects() -> Iterator[bytes]:
