@@ -110,7 +110,7 @@ demo-targets:
 	done
 
 test:
-	$(INSTALL) $(TEST_PACKAGES)
+	$(INSTALL) $(TEST_PACKAGES) $(AVR_PACKAGES)
 	@$(MAKE) build-test/CMakeCache.txt
 	@cmake --build build-test --parallel $(JOBS) --target all unit_tests
 	@tests/check --build build-test

@@ -147,19 +147,26 @@ static void show_registers(const Request *request) {
     buffer_text(request->out, shown ? "\n" : "there is no such register\n");
 }
 
+static bool names_constant_among_code(const Request *request) {
+    const ObjectSymbol *symbol = object_find_symbol(request->sim->image->object, request->first);
+    return symbol && symbol->value < request->sim->target->machine->elf.data_base;
+}
+
 static void show_memory(const Request *request) {
     const DataLayout *layout = &request->sim->target->machine->layout;
     unsigned size = layout->mode_size[layout->word_mode], bits = mode_bits(layout->word_mode);
     uint64_t address, count = USUAL_COUNT;
     if (!read_address(request, &address) || !read_count(request, request->second, &count))
         return;
+    bool is_in_code = names_constant_among_code(request);
     for (uint64_t i = 0; i < count; i++, address += size) {
         if (i % WORDS_PER_LINE == 0) {
             buffer_text(request->out, i ? "\n0x" : "0x");
             describe_address(request->sim, request->out, address);
             buffer_char(request->out, ':');
         }
-        const uint8_t *octets = memory_to_read(request->sim, address, size);
+        const Region *region = memory_find(request->sim, address, size, is_in_code);
+        const uint8_t *octets = region ? region_octets(region, address) : NULL;
         buffer_text(request->out, octets ? " " : " outside every memory");
         if (!octets)
             break;

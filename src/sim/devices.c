@@ -1,5 +1,4 @@
 /* devices.c: what define_device attaches to addresses. */
-#include "rtl/eval.h"
 #include "sim/state.h"
 #include "sim/timing.h"
 
@@ -10,45 +9,56 @@ const Device *device_at(const Target *target, uint64_t address) {
     return NULL;
 }
 
-/* The part of a register that an access covers: `mask` of it, which is `shift` bits up in the
- * value, or down if that is negative. */
+/* The registers that an access covers. The first is `shift` bits up in the value, or down if that
+ * is negative, and each other `step` bits farther. */
 typedef struct {
-    uint64_t mask;
-    int shift;
-} Overlap;
+    unsigned first, last;
+    int shift, step;
+    uint64_t register_mask, value_mask;
+} Coverage;
 
-static Bits shifted(Bits value, int shift) {
-    return shift >= 128 || shift <= -128 ? 0 : shift >= 0 ? value << shift : value >> -shift;
+static uint64_t low_ones(unsigned bits) {
+    return UINT64_MAX >> (64 - bits);
 }
 
-static Overlap overlap_of(const Target *target, const Device *device, unsigned reg,
-                          uint64_t address, Mode mode) {
+static Coverage coverage_of(const Target *target, const Device *device, uint64_t address,
+                            Mode mode) {
     const DataLayout *layout = &target->machine->layout;
-    Mode own = target->banks[target->registers[reg].bank].mode;
-    int start = (int)((reg - device->first) * mode_bits(own));
-    int shift = start - (int)((address - device->address) * layout->unit_bits);
-    if (layout->is_big_endian && mode_bits(own) >= layout->unit_bits)
-        shift = (int)mode_bits(mode) - (int)mode_bits(own) - shift;
-    return (Overlap){(uint64_t)(shifted(bits_mask(mode), -shift) & bits_mask(own)), shift};
-}
-
-static Bits load_registers(const Simulator *sim, const Device *device, uint64_t address,
-                           Mode mode) {
-    Bits value = 0;
-    for (unsigned reg = device->first; reg <= device->last; reg++) {
-        Overlap part = overlap_of(sim->target, device, reg, address, mode);
-        value |= shifted(sim->cpu.registers[reg] & part.mask, part.shift);
+    unsigned width = mode_bits(target->banks[target->registers[device->first].bank].mode);
+    unsigned bits = mode_bits(mode) < 64 ? mode_bits(mode) : 64;
+    unsigned start = (unsigned)(address - device->address) * layout->unit_bits;
+    int width_log = __builtin_ctz(width);
+    unsigned last = device->first + ((start + bits - 1) >> width_log);
+    Coverage coverage = {.first = device->first + (start >> width_log),
+                         .last = last < device->last ? last : device->last,
+                         .shift = -(int)(start & (width - 1)),
+                         .step = (int)width,
+                         .register_mask = low_ones(width),
+                         .value_mask = low_ones(bits)};
+    if (layout->is_big_endian && width >= layout->unit_bits) {
+        coverage.shift = (int)bits - (int)width - coverage.shift;
+        coverage.step = -coverage.step;
     }
-    return value;
+    return coverage;
 }
 
-static void store_registers(Simulator *sim, const Device *device, uint64_t address, Mode mode,
-                            Bits value) {
-    for (unsigned reg = device->first; reg <= device->last; reg++) {
-        Overlap part = overlap_of(sim->target, device, reg, address, mode);
+static uint64_t shifted(uint64_t value, int shift) {
+    return shift >= 0 ? value << shift : value >> -shift;
+}
+
+static uint64_t load_registers(const Simulator *sim, Coverage covered) {
+    uint64_t value = 0;
+    for (unsigned reg = covered.first; reg <= covered.last; reg++, covered.shift += covered.step)
+        value |= shifted(sim->cpu.registers[reg], covered.shift);
+    return value & covered.value_mask;
+}
+
+static void store_registers(Simulator *sim, Coverage covered, uint64_t value) {
+    for (unsigned reg = covered.first; reg <= covered.last; reg++, covered.shift += covered.step) {
+        uint64_t mask = shifted(covered.value_mask, -covered.shift) & covered.register_mask;
         uint64_t *place = &sim->cpu.registers[reg];
         if (!sim->target->registers[reg].is_wired)
-            *place = (*place & ~part.mask) | ((uint64_t)shifted(value, -part.shift) & part.mask);
+            *place = (*place & ~mask) | (shifted(value, -covered.shift) & mask);
     }
 }
 
@@ -56,7 +66,8 @@ Bits device_load(Simulator *sim, const Device *device, uint64_t address, Mode mo
     switch (device->kind) {
     case DEVICE_CONSOLE: return (Bits)host_console_read();
     case DEVICE_CYCLES: return timing_now(sim);
-    case DEVICE_REGISTERS: return load_registers(sim, device, address, mode);
+    case DEVICE_REGISTERS:
+        return load_registers(sim, coverage_of(sim->target, device, address, mode));
     default: return device->constant;
     }
 }
@@ -67,5 +78,5 @@ void device_store(Simulator *sim, const Device *device, uint64_t address, Mode m
     else if (device->kind == DEVICE_HALT)
         sim_halt(sim, (uint64_t)value);
     else if (device->kind == DEVICE_REGISTERS)
-        store_registers(sim, device, address, mode, value);
+        store_registers(sim, coverage_of(sim->target, device, address, mode), (uint64_t)value);
 }

@@ -206,9 +206,14 @@ static bool add_next(Simulator *sim, Path *path, Tail *tails, unsigned *tail_cou
     IsaInst inst;
     if (!fetch_or_end(sim, path, &inst))
         return false;
-    if (is_dead_end(sim, path, &inst))
-        inst.entry = sim->target->machine->interrupts.wait;
-    return add_decoded(sim, path, &inst, tails, tail_count);
+    if (!is_dead_end(sim, path, &inst))
+        return add_decoded(sim, path, &inst, tails, tail_count);
+    /* It waits, but counts as the jump that it is. */
+    IsaId jump = inst.entry;
+    inst.entry = sim->target->machine->interrupts.wait;
+    add_instruction(sim, path, &inst);
+    sim->code.sites.items[path->last].entry = jump;
+    return false;
 }
 
 /* The second step stays as it is, for when the first is run carefully or as the end of a pair. */

@@ -70,6 +70,15 @@ static uint64_t through_slot(Linker *linker, uint64_t key, uint64_t value) {
     return linker->offset_table->address + offset;
 }
 
+/* Such a relocation has room for the base that files add to the addresses of data. */
+static bool is_wider_than_pointer(const Target *target, const IsaRelocation *kind) {
+    unsigned function = kind->fields.count ? target->isa_fields[kind->fields.first].function : 0;
+    unsigned bits = function
+                        ? mode_bits(target->patterns[target->isa_functions[function].formula].mode)
+                        : kind->bits;
+    return bits > mode_bits(target->machine->layout.pointer_mode);
+}
+
 static uint64_t value_of(Linker *linker, const InputFile *file, const ObjectRelocation *relocation,
                          const IsaRelocation *kind) {
     const Global *global = file->globals[relocation->symbol];
@@ -79,8 +88,7 @@ static uint64_t value_of(Linker *linker, const InputFile *file, const ObjectRelo
                : (home ? home->address : 0) + file->object->symbols.items[relocation->symbol].value;
     if (home && (kind->use == ISA_SYMBOL_THREAD_OFFSET || kind->use == ISA_SYMBOL_THREAD_GOT))
         value -= linker->thread_base;
-    const DataLayout *layout = &linker->target->machine->layout;
-    if (kind->kind == ISA_RELOCATE_FIELDS || kind->bits <= mode_bits(layout->pointer_mode))
+    if (!is_wider_than_pointer(linker->target, kind))
         value = target_cpu_address(linker->target, value);
     if (uses_slot(kind))
         value = through_slot(linker, slot_key(file, relocation->symbol), value);

@@ -63,17 +63,24 @@ static void find_calls(Linker *linker, InputSection *section, CallsVec *found) {
     }
 }
 
-/* Where what was assembled at that offset is now. */
+static uint64_t end_of(const Call *call) {
+    return call->offset + call->shortening->long_size;
+}
+
+/* Where what was assembled at that offset is now. The inside of a call stays with its start. */
 static int64_t moved(const InputSection *section, int64_t offset) {
     const Calls *calls = section ? section->calls : NULL;
     uint32_t low = 0, high = calls ? calls->all.count : 0;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
-        if ((int64_t)calls->all.items[middle].offset < offset)
+        if ((int64_t)end_of(&calls->all.items[middle]) <= offset)
             low = middle + 1;
         else
             high = middle;
     }
+    const Call *next = calls && low < calls->all.count ? &calls->all.items[low] : NULL;
+    if (next && next->state == CALL_IS_SHORT && offset > (int64_t)next->offset)
+        offset = (int64_t)next->offset;
     return low ? (int64_t)((uint64_t)offset - calls->all.items[low - 1].saved) : offset;
 }
 
@@ -190,7 +197,7 @@ static void rewrite_code(Linker *linker, const Calls *calls) {
             continue;
         end = mempcpy(end, source->data + done, call->offset * unit - done);
         end = mempcpy(end, shortening->short_octets, shortening->short_size * unit);
-        done = (call->offset + shortening->long_size) * unit;
+        done = end_of(call) * unit;
         call->relocation->type = linker->target->isa_relocations[shortening->relocation].number;
         call->relocation->addend += shortening->addend;
     }

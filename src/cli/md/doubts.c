@@ -113,7 +113,8 @@ static void doubt_reservation(Doubter *d, IsaId id) {
 }
 
 static void doubt_instruction(Doubter *d, IsaId id) {
-    if (!d->target->isa_entries[id].words.count && !d->target->machine->triple)
+    if (!d->target->isa_entries[id].words.count && !d->target->machine->triple &&
+        id != d->target->machine->interrupts.entry)
         warn(d, entry_loc(d, id), "'%s' cannot be assembled: it needs (encoding ...)",
              port_syntax(d->port, id));
     doubt_twin(d, id);
