@@ -26,9 +26,6 @@ static void check_input(Context *context, const Settings *settings, Input input)
     else if (input.kind == KIND_LINKER_FILE && settings->goal != GOAL_PROGRAM)
         diag_warning(context, NO_LOC, "unused-command-line-argument",
                      "'%s' is unused, since nothing is linked", input.text);
-    else if (input.kind == KIND_HEADER && settings->goal > GOAL_CHECK)
-        diag_error(context, NO_LOC, "'%s' is a header, and mdcc doesn't precompile them",
-                   input.text);
 }
 
 static void check_explanation(Context *context, const Settings *settings) {
@@ -161,7 +158,28 @@ static bool save_stage(const Driver *driver, Input input, Goal goal, const char 
     return translate(&(Driver){.context = driver->context, .settings = &settings}, input);
 }
 
+/* A build that precompiles a header also includes it by name, and mdcc then reads it afresh. So
+ * the header is only checked, and the output records that it was. */
+static bool check_header(const Driver *driver, Input input) {
+    Settings settings = *driver->settings;
+    settings.goal = GOAL_CHECK;
+    if (!settings.output)
+        settings.output = arena_printf(&driver->context->arena, "%s.gch", input.text);
+    Job job;
+    job_begin(&job, &settings);
+    Buffer text = {0};
+    compile_file(&job, input, &text, NULL);
+    buffer_text(&text,
+                "mdcc has checked this header, and reads its text wherever it is included.\n");
+    if (!job_has_errors(&job))
+        output_write(&job, settings.output, &text);
+    buffer_free(&text);
+    return job_end(&job);
+}
+
 static bool translate_and_save(Driver *driver, Input input) {
+    if (input.kind == KIND_HEADER && driver->settings->goal > GOAL_CHECK)
+        return check_header(driver, input);
     if (!driver->settings->saves_temporaries || input.kind != KIND_C || !strcmp(input.text, "-"))
         return translate(driver, input);
     return save_stage(driver, input, GOAL_PREPROCESS, ".i") && translate(driver, input) &&
@@ -197,7 +215,8 @@ static bool build(Driver *driver) {
         else
             is_sound &= translate_and_save(driver, *input);
     }
-    return is_sound && (settings->goal != GOAL_PROGRAM || link_program(driver));
+    return is_sound &&
+           (settings->goal != GOAL_PROGRAM || !driver->link_operands.count || link_program(driver));
 }
 
 int main(int argc, char **argv) {

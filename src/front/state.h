@@ -90,6 +90,7 @@ typedef struct {
     VEC(HiddenBinding) hidden;
 
     bool accesses_float_environment; /* #pragma STDC FENV_ACCESS */
+    SymbolTraits optimizing;         /* what #pragma GCC optimize gives to the functions after it */
     uint32_t pack;                   /* #pragma pack; 0 is none */
     IndexVec pack_stack, visibility_stack, diagnostic_stack;
     IndexVec weak_names; /* #pragma weak: pairs of a name and its target, or none */

@@ -58,7 +58,8 @@ enum {
     SYMF_SIGNAL = 1 << 22,             /* a handler of interrupts, with that attribute */
     SYMF_INTERRUPT = 1 << 23,
     SYMF_HANDLER = SYMF_SIGNAL | SYMF_INTERRUPT,
-    SYMF_NAKED = 1 << 24, /* it has no prologue or epilogue, and no return */
+    SYMF_NAKED = 1 << 24,    /* it has no prologue or epilogue, and no return */
+    SYMF_RETAINED = 1 << 25, /* even when the linker collects sections */
 };
 
 /* A value of `mode` that the linker fills in: symbol - base + addend. */

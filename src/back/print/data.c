@@ -176,6 +176,20 @@ void print_module_start(CodeOutput output, const Module *module) {
     p.write->lines(&p, NO_LOC);
 }
 
+/* One section that the linker must keep refers to each, so their own sections can be any. */
+static void print_retained(Printer *p) {
+    Mode mode = module_layout(p->module)->pointer_mode;
+    for (SymbolId id = 1; id < p->module->symbols.count; id++) {
+        uint32_t flags = module_symbol(p->module, id)->flags;
+        if (!(flags & SYMF_RETAINED) || !(flags & SYMF_DEFINED) ||
+            flags & (SYMF_DEAD | SYMF_THREAD_LOCAL))
+            continue;
+        print_section(p, ".data.retained", NULL, "awR", "progbits", 0);
+        print_alignment(p, module_layout(p->module)->mode_align[mode], 0);
+        p->write->address(p, &(DataAddress){.symbol = id, .mode = mode});
+    }
+}
+
 void print_module_end(CodeOutput output, const Module *module) {
     Printer p = printer_new(output, module);
     const Section *current = NULL;
@@ -194,6 +208,7 @@ void print_module_end(CodeOutput output, const Module *module) {
         else
             print_object(&p, id, &current);
     }
+    print_retained(&p);
     if (module->target->machine->triple) /* the stack need not be executable */
         print_section(&p, ".note.GNU-stack", NULL, "", "progbits", 0);
 }

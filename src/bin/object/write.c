@@ -263,6 +263,14 @@ static uint32_t write_sections(Writer *writer) {
     return names_index;
 }
 
+/* GNU ld heeds the flag only in a file that says it is GNU's. */
+static bool retains_a_section(const Object *object) {
+    VEC_FOR_EACH (section, &object->sections)
+        if (section->flags & SHF_GNU_RETAIN)
+            return true;
+    return false;
+}
+
 static void write_file(Writer *writer) {
     const Object *object = writer->object;
     GElf_Ehdr header;
@@ -274,6 +282,7 @@ static void write_file(Writer *writer) {
     uint32_t names_index = write_sections(writer);
     gelf_getehdr(writer->elf, &header);
     header.e_ident[EI_DATA] = object->is_big_endian ? ELFDATA2MSB : ELFDATA2LSB;
+    header.e_ident[EI_OSABI] = retains_a_section(object) ? ELFOSABI_GNU : ELFOSABI_NONE;
     header.e_version = EV_CURRENT;
     header.e_type = object->kind;
     header.e_machine = object->machine;

@@ -63,6 +63,7 @@ static const Keyword switches[] = {
     {"--static", FIELD(link.is_static)},
     {"-static-pie", FIELD(link.is_static)},
     {"-static-pie", FIELD(link.is_static_pie)},
+    {"-static-libgcc", FIELD(link.has_static_libgcc)},
     {"-r", FIELD(link.is_partial)},
     {"-r", FIELD(link.omits_start_files)},
     {"-r", FIELD(link.omits_libraries)},
@@ -371,7 +372,7 @@ static bool parse_shorthand(Parser *parser, const char *word) {
                                        {"-pedantic", 0},
                                        {"--pedantic", 0},
                                        {"-pedantic-errors", 0},
-                                       {"-static-libgcc", 0},
+
                                        {"-shared-libgcc", 0},
                                        {"-static-libstdc++", 0},
                                        {"-no-canonical-prefixes", 0},

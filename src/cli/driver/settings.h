@@ -35,6 +35,7 @@ typedef struct {
 
 typedef struct {
     bool is_shared, is_static, is_fixed_address;
+    bool has_static_libgcc;
     bool is_static_pie, is_partial; /* -static-pie, -r */
     const char *linker;             /* -fuse-ld= */
     bool omits_start_files, omits_libraries;

@@ -156,8 +156,9 @@ Temporary tools_link(Job *job, const LinkOperands *operands) {
     if (!link->omits_libraries && needs_atomic_library(job, libgcc))
         add_list(&command, "--as-needed -latomic");
     if (!link->omits_libraries)
-        add_list(&command, link->is_static ? "--start-group -lgcc -lgcc_eh -lc --end-group"
-                                           : "--as-needed -lgcc -lc -lgcc -lgcc_s");
+        add_list(&command, link->is_static || link->has_static_libgcc
+                               ? "--start-group -lgcc -lgcc_eh -lc --end-group"
+                               : "--as-needed -lgcc -lc -lgcc -lgcc_s");
     if (!link->omits_start_files) {
         add_start_file(&command, libgcc, is_movable ? "crtendS.o" : "crtend.o");
         add_start_file(&command, libc, "crtn.o");

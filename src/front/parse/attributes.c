@@ -157,7 +157,13 @@ static void parse_thread_model(Front *f, SymbolTraits *traits) {
         traits->flags |= SYMF_STATIC_THREAD_DATA;
 }
 
-/* Most options of `optimize` are hints, but some change what a program means. */
+bool read_optimize_option(SymbolTraits *traits, const char *option) {
+    traits->wraps |= strstr(option, "wrapv") || strstr(option, "no-strict-overflow");
+    traits->ignores_alias_types |= strstr(option, "no-strict-aliasing") != NULL;
+    bool rounds = strstr(option, "rounding-math") && !strstr(option, "no-rounding-math");
+    return !strstr(option, "trapv") && !rounds;
+}
+
 static void parse_optimize(Front *f, SymbolTraits *traits) {
     do {
         SourceLoc loc = f->token.loc;
@@ -166,9 +172,7 @@ static void parse_optimize(Front *f, SymbolTraits *traits) {
             continue;
         }
         const char *option = spelled(f, parse_text(f));
-        traits->wraps |= strstr(option, "wrapv") || strstr(option, "no-strict-overflow");
-        traits->ignores_alias_types |= strstr(option, "no-strict-aliasing") != NULL;
-        if (strstr(option, "trapv"))
+        if (!read_optimize_option(traits, option))
             FAIL(f, loc, "optimize(\"%s\") is not supported", option);
     } while (accept(f, TOKEN_COMMA));
 }

@@ -77,6 +77,8 @@ static void parse_body(Front *f, Body *body, const Parameters *parameters) {
     StmtList list = {0};
     f->at.body = body;
     body->warnings = f->warnings;
+    body->function->traits.wraps |= f->optimizing.wraps;
+    body->function->traits.ignores_alias_types |= f->optimizing.ignores_alias_types;
     scope_enter(f);
     bind_parameters(f, parameters);
     while (parameters->is_old_style && at_declaration(f))

@@ -190,6 +190,9 @@ void parse_attributes(Front *f, Attributes *attributes);
 void parse_ignored_attributes(Front *f);
 uint32_t parse_alignment(Front *f);
 /* Applies `mode` and `vector_size`. */
+/* Most options of `optimize` are hints, but some change what a program means. False if it is one of
+ * those, and cannot be honoured. */
+bool read_optimize_option(SymbolTraits *traits, const char *option);
 Type *attributes_resize(Front *f, const Attributes *attributes, Type *type, SourceLoc loc);
 
 /* specifiers.c */

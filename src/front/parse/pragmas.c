@@ -1,9 +1,9 @@
-/* pragmas.c: the pragmas that bear on declarations: pack, weak, STDC, visibility and diagnostic.
+/* pragmas.c: the pragmas that bear on declarations: pack, weak, STDC, and some of GCC's.
  *
  * They may stand between any two tokens, so they read the preprocessor directly. */
 #include "front/parse/parser.h"
 
-enum { MAX_PRAGMA_TOKENS = 12 };
+enum { MAX_PRAGMA_TOKENS = 64 };
 
 typedef struct {
     Token tokens[MAX_PRAGMA_TOKENS];
@@ -107,6 +107,15 @@ static bool read_standard(Front *f, Pragma *pragma) {
     return is_on || take_word(f, pragma, "OFF") || take_word(f, pragma, "DEFAULT");
 }
 
+/* Its options only make the optimizer more careful, so they may outlast a pop_options. */
+static bool read_optimize(Front *f, Pragma *pragma) {
+    bool is_honoured = pragma->count < MAX_PRAGMA_TOKENS;
+    for (const Token *token = pragma->tokens; token != pragma->tokens + pragma->count; token++)
+        if (token->kind == TOKEN_STRING)
+            is_honoured &= read_optimize_option(&f->optimizing, spelled(f, token->text));
+    return is_honoured;
+}
+
 static bool is_understood(Front *f, Pragma *pragma) {
     if (take_word(f, pragma, "STDC"))
         return read_standard(f, pragma);
@@ -115,6 +124,8 @@ static bool is_understood(Front *f, Pragma *pragma) {
     if (take_word(f, pragma, "weak"))
         return read_weak(f, pragma);
     take_word(f, pragma, "GCC");
+    if (take_word(f, pragma, "optimize"))
+        return read_optimize(f, pragma);
     if (take_word(f, pragma, "diagnostic"))
         read_diagnostic(f, pragma);
     return !take_word(f, pragma, "visibility") || read_visibility(f, pragma);

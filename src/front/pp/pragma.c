@@ -92,6 +92,7 @@ static const KnownPragma known_pragmas[] = {
     {false, "STDC", NULL},
     {true, "visibility", NULL},
     {true, "diagnostic", NULL},
+    {true, "optimize", NULL},
 };
 
 /* Moves `words` past the name, if it is known. */
