@@ -6,7 +6,7 @@
 #include "opt/pass.h"
 #include "opt/value_table.h"
 
-enum { WINDOW = 12 };
+enum { WINDOW = 12, MAX_TEST_DEPTH = 3 };
 
 /* Whether control surely gets past it, with memory as it was. */
 static bool is_transparent(const Inst *inst) {
@@ -21,6 +21,20 @@ static bool can_hoist(const Func *fn, Value value) {
         if (ir_inst(fn, ir_arg(fn, value, i))->block == inst->block)
             return false;
     return true;
+}
+
+/* On a narrow machine it would need a copy of what the branch has yet to test, as in a CRC. */
+static bool outlives_tested_value(const Func *fn, BlockId block, Value value) {
+    if (!target_is_narrow(fn->module->target) || ir_op(fn, value) == OP_MEM ||
+        (fn->module->options.for_size && ir_mode(fn, value) > module_layout(fn->module)->word_mode))
+        return false;
+    Value tested = ir_block(fn, block)->last;
+    for (int i = 0; i <= MAX_TEST_DEPTH && ir_inst(fn, tested)->arg_count > 0; i++) {
+        tested = ir_arg(fn, tested, 0);
+        if (tested == ir_arg(fn, value, 0))
+            return true;
+    }
+    return false;
 }
 
 static Value find_twin(const Func *fn, BlockId block, Value value) {
@@ -43,7 +57,7 @@ static bool hoist_into(Func *fn, BlockId block) {
         if (seen++ == WINDOW || !is_transparent(ir_inst(fn, value)))
             break;
         Value twin = can_hoist(fn, value) ? find_twin(fn, right, value) : 0;
-        if (!twin)
+        if (!twin || outlives_tested_value(fn, block, value))
             continue;
         ir_unlink(fn, value);
         ir_insert(fn, block, ir_block(fn, block)->last, value);

@@ -1,5 +1,7 @@
-/* remainders.c: where division is a routine, a remainder comes from the quotient that is needed
- * anyway, by a product and a difference. The quotient moves up to it, if it comes second. */
+/* remainders.c: where division is slow, a quotient and its remainder take only one.
+ *
+ * If a pattern gives both, the second moves up to the first, where the selector pairs them. If not,
+ * the remainder comes from the quotient, by a product and a difference. */
 #include "ir/build.h"
 #include "ir/dom.h"
 #include "opt/pass.h"
@@ -13,10 +15,9 @@ static bool is_signed(Op op) {
 }
 
 /* A power of two takes a shift and a mask. */
-static bool takes_routine(const Func *fn, Value value) {
+static bool is_slow(const Func *fn, Value value) {
     const Inst *inst = ir_inst(fn, value);
-    if (inst->op < OP_DIV || inst->op > OP_UMOD || !mode_is_int(inst->mode) ||
-        target_has_rule(fn->module->target, inst->op, inst->mode))
+    if (inst->op < OP_DIV || inst->op > OP_UMOD || !mode_is_int(inst->mode))
         return false;
     Value divisor = ir_arg(fn, value, 1);
     return ir_op(fn, divisor) != OP_CONST || (ir_bits(fn, divisor) & (ir_bits(fn, divisor) - 1));
@@ -33,11 +34,21 @@ static bool dominates(const Func *fn, const DomTree *dom, Value above, Value bel
     return from == to ? comes_before(fn, above, below) : dom_dominates(dom, from, to);
 }
 
+static void move_before(Func *fn, Value value, Value place) {
+    ir_unlink(fn, value);
+    ir_insert(fn, ir_inst(fn, place)->block, place, value);
+}
+
 static bool share(Func *fn, const DomTree *dom, Value quotient, Value remainder) {
-    if (dominates(fn, dom, remainder, quotient)) {
-        ir_unlink(fn, quotient);
-        ir_insert(fn, ir_inst(fn, remainder)->block, remainder, quotient);
-    } else if (!dominates(fn, dom, quotient, remainder)) {
+    if (dominates(fn, dom, remainder, quotient))
+        move_before(fn, quotient, remainder);
+    else if (!dominates(fn, dom, quotient, remainder))
+        return false;
+    bool takes_reciprocal =
+        ir_op(fn, ir_arg(fn, quotient, 1)) == OP_CONST && !fn->module->options.for_size;
+    if (!takes_reciprocal &&
+        target_has_rule(fn->module->target, ir_op(fn, remainder), ir_mode(fn, remainder))) {
+        move_before(fn, remainder, quotient);
         return false;
     }
     Builder b = build_before(fn, remainder);
@@ -55,9 +66,9 @@ bool share_divisions(Func *fn, Arena *scratch) {
     FOR_EACH_BLOCK (block, fn) {
         FOR_EACH_INST (value, fn, block) {
             Op op = ir_op(fn, value);
-            if (takes_routine(fn, value) && (op == OP_MOD || op == OP_UMOD))
+            if (is_slow(fn, value) && (op == OP_MOD || op == OP_UMOD))
                 VEC_PUSH(scratch, &remainders, value);
-            else if (takes_routine(fn, value))
+            else if (is_slow(fn, value))
                 map_put(scratch, &quotients[is_signed(op)], operands_key(fn, value), value);
         }
     }

@@ -126,7 +126,7 @@ static const char *constant_of(Emitter *e, const Term *term) {
     case TERM_ZERO_IN: return FORMAT(e, "fold_zero_in(folder, %c, %s)", first->variable, second);
     case TERM_FITS_SIGNED:
         return FORMAT(e, "bits_fit_signed(fn, %c, (unsigned)%s)", first->variable, second);
-    case TERM_INT_OR_WIDER: return FORMAT(e, "%s >= fold_int_mode(fn)", mode);
+    case TERM_INT_OR_WIDER: return FORMAT(e, "fold_narrows_to(fn, %s)", mode);
     case TERM_OPERATION: break;
     }
     return FORMAT(e, "fold_eval(%s, %s, %s, %s, %s)", op_enumerator(term->op), mode_of(e, term),

@@ -91,7 +91,17 @@ OPAQUE static int both_parts(int x, int y) {
     return HIDDEN(1) ? x / y * 100 + rest : rest;
 }
 
+OPAQUE static unsigned sum_of_bytes(void) {
+    unsigned sum = 0;
+    for (int i = 0; i < 256; i++)
+        sum += HIDDEN((uint8_t)i);
+    for (int i = 1200; i > 1000; i--)
+        sum -= HIDDEN((uint8_t)i);
+    return sum;
+}
+
 int main(void) {
+    CHECK(sum_of_bytes() == 32640 - 21188);
     CHECK(trips_from(10) == 256 && trips_from(9) == 1 && both_parts(-47, 10) == -407);
     CHECK(trips_between(-300, 0) == 301 && trips_between(1, 1) == 1 && trips_between(1, 0) == 0);
     CHECK(average(255, 255) == 255 && quotient(-128, -1) == 128 && quotient(-127, 2) == -63);

@@ -86,3 +86,25 @@ char days(char month) {
     default: return 0;
     }
 }
+
+#define PINB (*(volatile char *)0x23)
+#define PORTB (*(volatile char *)0x25)
+
+// CHECK-LABEL: follow:
+// CHECK: sbis {{.*}}, 1
+// CHECK-NEXT: rjmp
+// CHECK: sbic {{.*}}, 7
+// CHECK-NEXT: cbi {{.*}}, 3
+void follow(void) {
+    while (!(PINB & 2)) {}
+    if (PINB & 0x80)
+        PORTB &= ~8;
+}
+
+// Shifting by stages would be longer than the loop.
+// CHECK-LABEL: shift:
+// CHECK-NOT: swap
+// CHECK: ret
+unsigned char shift(unsigned char x, unsigned char count) {
+    return x >> (count & 7);
+}

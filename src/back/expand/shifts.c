@@ -113,7 +113,7 @@ static bool has_long_shifts(Expander *e, Op op, Mode mode) {
     if (op == OP_ASHIFT)
         return has_with(e, op, mode, 2) || (has(e, OP_MULT, mode) && mode_bits(mode) > 8);
     return has_with(e, OP_LSHIFTRT, mode, 2) || has_with(e, OP_ASHIFTRT, mode, 2) ||
-           has(e, OP_UDIV, mode) || has(e, OP_DIV, mode);
+           (!has_with(e, op, mode, 1) && (has(e, OP_UDIV, mode) || has(e, OP_DIV, mode)));
 }
 
 static Value left_shift_by_constant(Expander *e, const Operation *o, unsigned count) {

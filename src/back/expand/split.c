@@ -86,6 +86,8 @@ static bool is_sign_extension(Expander *e, Value whole) {
     const Func *fn = e->fn;
     if (ir_op(fn, whole) == OP_SIGN_EXTEND)
         return true;
+    if (ir_op(fn, whole) == OP_ZERO_EXTEND && is_paired(e, half_mode(mode_of(e, whole))))
+        return mode_of(e, ir_arg(fn, whole, 0)) < half_mode(mode_of(e, whole));
     Halves x = halves_of(e, whole);
     if (is_constant(e, x.low) && is_constant(e, x.high))
         return ir_int_value(fn, x.high) == (ir_int_value(fn, x.low) < 0 ? -1 : 0);
@@ -102,7 +104,8 @@ static Value add_product(Expander *e, Value sum, Value x, Value y) {
 static Halves split_product(Expander *e, const Operation *o) {
     Halves x = halves_of(e, o->x), y = halves_of(e, o->y);
     Value low = emit(e, OP_MULT, x.low, y.low);
-    if (is_sign_extension(e, o->x) && is_sign_extension(e, o->y))
+    bool is_unsigned = is_zero(e, x.high) && is_zero(e, y.high);
+    if (!is_unsigned && is_sign_extension(e, o->x) && is_sign_extension(e, o->y))
         return (Halves){low, emit(e, OP_SMUL_HIGHPART, x.low, y.low)};
     Value high = emit(e, OP_UMUL_HIGHPART, x.low, y.low);
     high = add_product(e, high, x.low, y.high);

@@ -85,23 +85,13 @@ static Rtx *condition_of(const Finisher *f, const MInst *branch) {
     return is_plain ? seen->kids[0] : NULL;
 }
 
-static bool is_zero(const Target *target, const Rtx *x) {
-    return x->op == OP_REG
-               ? target->registers[x->id].is_constant && !target->registers[x->id].constant
-               : x->op == OP_CONST && x->value == 0;
-}
-
-/* A test of a sign is one of the top bit. */
-static Rtx *as_bit_test(const Finisher *f, Rtx *condition) {
-    Arena *arena = f->mf->arena;
-    Mode mode = condition->kids[0]->mode;
-    if ((condition->op != OP_LT && condition->op != OP_GE) ||
-        !is_zero(f->mf->target, condition->kids[1]))
-        return condition;
-    Rtx *top = rtx_int(arena, mode, -(int64_t)(bits_mask(mode) >> 1) - 1);
-    return rtx_binary(arena, condition->op == OP_LT ? OP_NE : OP_EQ, MODE_VOID,
-                      rtx_binary(arena, OP_AND, mode, condition->kids[0], top),
-                      rtx_int(arena, mode, 0));
+/* Patterns have the number where an instruction has the register that holds it. */
+static Rtx *with_plain_zero(const Finisher *f, Rtx *condition) {
+    const Rtx *second = condition->kids[1];
+    const Register *reg = second->op == OP_REG ? &f->mf->target->registers[second->id] : NULL;
+    if (reg && reg->is_constant && !reg->constant)
+        condition->kids[1] = rtx_int(f->mf->arena, second->mode, 0);
+    return condition;
 }
 
 /* Null unless one instruction covers it. */
@@ -121,10 +111,9 @@ static bool make_skip(Finisher *f, const Hop *hop) {
         return true;
     }
     Rtx *condition = condition_of(f, branch);
-    MInst *skip =
-        condition
-            ? tile_one(f, rtx_unary(f->mf->arena, OP_SKIP, MODE_VOID, as_bit_test(f, condition)))
-            : NULL;
+    MInst *skip = condition ? tile_one(f, rtx_unary(f->mf->arena, OP_SKIP, MODE_VOID,
+                                                    with_plain_zero(f, condition)))
+                            : NULL;
     if (!skip)
         return false;
     skip->loc = branch->loc;

@@ -97,7 +97,7 @@ void drop_zero_tests(Finisher *f, IndexVec order) {
     VEC_FOR_EACH (id, &order) {
         MInstVec *insts = &block_at(f, *id)->insts;
         uint32_t end = insts->count;
-        while (end && insts->items[end - 1]->flags & MIF_JUMP)
+        while (end && !(insts->items[end - 1]->flags & MIF_BRANCH))
             end--;
         if (end && insts->items[end - 1]->flags & MIF_TESTS_ZERO &&
             !use_earlier_flag(f, insts, end - 1))

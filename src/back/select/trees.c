@@ -153,7 +153,8 @@ bool trees_reads_port_bits(const Selector *selector, Value value) {
         ir_op(fn, ir_arg(fn, value, 0)) != OP_CONST)
         return false;
     Value bits = next_user(selector, value, 0);
-    if (!bits || (ir_op(fn, bits) != OP_AND && ir_op(fn, bits) != OP_IOR) ||
+    Op op = ir_op(fn, bits);
+    if ((op != OP_AND && op != OP_IOR && op != OP_LT && op != OP_GE) ||
         ir_op(fn, ir_arg(fn, bits, 1)) != OP_CONST)
         return false;
     Value store = next_user(selector, bits, 1), test = next_user(selector, bits, 0);

@@ -23,6 +23,12 @@ static inline Mode fold_int_mode(const Func *fn) {
     return module_layout(fn->module)->scalar_mode[SCALAR_INT];
 }
 
+/* Whether a truncation moves to the operands. On a narrow target that is left to a pass, which
+ * knows if the wide result is needed as well. */
+static inline bool fold_narrows_to(const Func *fn, Mode mode) {
+    return mode >= fold_int_mode(fn) && !target_is_narrow(fn->module->target);
+}
+
 static inline bool fold_is_number(const Func *fn, Value value, int64_t number) {
     const Inst *inst = ir_inst(fn, value);
     if (inst->op != OP_CONST)

@@ -246,13 +246,19 @@ bool control_derive(GrammarBuilder *builder, Draft *draft) {
     return true;
 }
 
+/* Each instruction has its own copy of an operand that has absorbed an offset. */
+static bool is_same_decl(const OperandDecl *a, const OperandDecl *b) {
+    return a == b || (a && b && a->kind == TYPE_IMMEDIATE && a->name && a->name == b->name &&
+                      a->immediate.low == b->immediate.low);
+}
+
 static bool have_same_operands(const Draft *a, const Draft *b) {
     if (a->operand_count != b->operand_count)
         return false;
     for (unsigned i = 0; i < a->operand_count; i++) {
         const DraftOperand *x = &a->operands[i];
         const DraftOperand *y = &b->operands[i];
-        if (x->decl != y->decl || x->mode != y->mode || x->role != y->role)
+        if (!is_same_decl(x->decl, y->decl) || x->mode != y->mode || x->role != y->role)
             return false;
     }
     return true;

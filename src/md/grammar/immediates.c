@@ -72,6 +72,18 @@ static const Rtx *find_mask(const Draft *draft, const Rtx *x) {
     return NULL;
 }
 
+/* The optimizer writes a test of the top bit as one of the sign. */
+static void add_sign_test(GrammarBuilder *builder, RuleHead head, Variant variant, const Rtx *top) {
+    const Rtx *test = variant.tree->count ? variant.tree->kids[0] : variant.tree;
+    if ((test->op != OP_EQ && test->op != OP_NE) || test->kids[0]->op != OP_AND ||
+        test->kids[0]->kids[1] != top || test->kids[1]->op != OP_CONST || test->kids[1]->value)
+        return;
+    variant.tree = rtx_shallow_copy(builder->arena, variant.tree);
+    variant.tree->kids[0] = rtx_binary(builder->arena, test->op == OP_NE ? OP_LT : OP_GE,
+                                       test->mode, test->kids[0]->kids[0], test->kids[1]);
+    variants_add(builder, head, variant);
+}
+
 bool immediates_add_masks(GrammarBuilder *builder, RuleHead head, Variant variant) {
     const Rtx *mask = head.draft->test ? NULL : find_mask(head.draft, variant.tree);
     const Rtx *bit = mask ? (mask->op == OP_NOT ? mask->kids[0] : mask)->kids[1] : NULL;
@@ -86,6 +98,8 @@ bool immediates_add_masks(GrammarBuilder *builder, RuleHead head, Variant varian
         one.tree = replaced(builder->arena, variant.tree, mask, constant, &count);
         one.fixed[one.fixed_count++] = (FixedOperand){(uint8_t)bit->id, NO_REG, i};
         variants_add(builder, head, one);
+        if (mask->op != OP_NOT && i + 1 == mode_bits(mask->mode))
+            add_sign_test(builder, head, one, constant);
     }
     return true;
 }

@@ -18,9 +18,14 @@ static Rtx *condition_of(const Draft *skip) {
     return skip->meaning->kids[0]->kids[0];
 }
 
-static bool has_opposite(const GrammarBuilder *builder, const Draft *skip) {
-    Rtx *opposite = rtx_shallow_copy(builder->arena, condition_of(skip));
+static Rtx *opposite_of(const GrammarBuilder *builder, const Draft *skip) {
+    Rtx *opposite = rtx_copy(builder->arena, condition_of(skip));
     opposite->op = op_reversed(opposite->op, opposite->kids[0]->mode);
+    return opposite;
+}
+
+static bool has_opposite(const GrammarBuilder *builder, const Draft *skip) {
+    const Rtx *opposite = opposite_of(builder, skip);
     VEC_FOR_EACH (other, &builder->skips)
         if (rtx_equal(condition_of(*other), opposite))
             return true;
@@ -39,8 +44,8 @@ static void derive_branch(GrammarBuilder *builder, const Draft *skip, const Draf
         jump->cost + 1; /* a compare and a branch are no slower, and can become a skip */
     Mode mode = jump->operands[0].mode;
     Rtx *pc = rtx_leaf(arena, OP_PC, mode, 0, 0);
-    Rtx *choice = rtx_ternary(arena, OP_IF_THEN_ELSE, mode, condition_of(branch), pc,
-                              rtx_leaf(arena, OP_OPERAND, mode, label, 0));
+    Rtx *choice = rtx_ternary(arena, OP_IF_THEN_ELSE, mode, opposite_of(builder, skip),
+                              rtx_leaf(arena, OP_OPERAND, mode, label, 0), pc);
     branch->meaning->kids[0] = rtx_binary(arena, OP_SET, mode, pc, choice);
     control_derive(builder, branch);
 }

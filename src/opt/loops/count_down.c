@@ -47,6 +47,22 @@ static bool count_down(const Nest *nest, LoopId loop, const uint32_t *uses, Valu
     return true;
 }
 
+/* In `while (n--)` the step comes before the test of the old value, and both would be live. */
+static void step_last(const Nest *nest, LoopId loop, const uint32_t *uses, Value counted) {
+    Func *fn = nest->fn;
+    BlockId latch = nest_latch(nest, loop);
+    if (nest->loops->loop_of[latch] != loop)
+        return;
+    FOR_EACH_PHI (phi, fn, nest_loop(nest, loop)->header) {
+        Counter counter;
+        if (phi >= counted || !nest_find_counter(nest, loop, phi, &counter) ||
+            uses[counter.next] != 1)
+            continue;
+        ir_unlink(fn, counter.next);
+        ir_insert(fn, latch, ir_block(fn, latch)->last, counter.next);
+    }
+}
+
 bool count_loops_down(Func *fn, Arena *scratch) {
     Nest nest;
     if (!nest_prepare(&nest, fn, scratch))
@@ -54,8 +70,11 @@ bool count_loops_down(Func *fn, Arena *scratch) {
     const uint32_t *uses = nest_count_live_uses(&nest);
     Value counted = fn->insts.count;
     bool changed = false;
-    for (LoopId loop = 1; loop < nest_end(&nest); loop++)
-        if (nest_latch(&nest, loop))
-            changed |= count_down(&nest, loop, uses, counted);
+    for (LoopId loop = 1; loop < nest_end(&nest); loop++) {
+        if (!nest_latch(&nest, loop))
+            continue;
+        step_last(&nest, loop, uses, counted);
+        changed |= count_down(&nest, loop, uses, counted);
+    }
     return changed;
 }

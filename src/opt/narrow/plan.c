@@ -151,12 +151,34 @@ static Plan plan_whole(const Subject *s) {
                    mode_bits(as_unsigned));
 }
 
+/* A limit that is the last value within reach is only ever met, and never passed. */
+static Op as_equality(const Subject *s) {
+    if (s->op == OP_EQ || s->op == OP_NE)
+        return s->op;
+    Op op = unsigned_twin(s->op);
+    Interval x = interval_view(operand_range(s, 0), s->mode, op != s->op);
+    Interval limit = interval_view(operand_range(s, 1), s->mode, op != s->op);
+    bool is_met = (op == OP_LTU || op == OP_GEU) ? x.high == limit.low : x.low == limit.high;
+    return !is_met ? OP_NOP : op == OP_LTU || op == OP_GTU ? OP_NE : OP_EQ;
+}
+
+/* Values that lie close together differ in their low bits, so counting to 256 takes one byte. */
+static Plan plan_comparison(const Subject *s) {
+    Plan whole = plan_whole(s);
+    Interval both = interval_join(operand_range(s, 0), operand_range(s, 1), s->mode);
+    Mode mode = mode_for_range(s, (Interval){0, both.high - both.low}, false);
+    Op op = mode < whole.mode ? as_equality(s) : OP_NOP;
+    return op ? plan_of(op, mode, OP_NOP, mode_bits(mode)) : whole;
+}
+
 static Plan plan_test(Subject s) {
     Value tested = ir_arg(s.fn, s.value, 0);
     s.mode = ir_mode(s.fn, tested);
     bool is_absorbed = s.op == OP_BRANCH && op_is(ir_op(s.fn, tested), OPF_COMPARES);
     bool is_spared = s.planner->spares_counters && s.op != OP_SWITCH;
-    return ranges_cover(s.mode) && !is_absorbed && !is_spared ? plan_whole(&s) : unchanged(&s);
+    if (!ranges_cover(s.mode) || is_absorbed || is_spared)
+        return unchanged(&s);
+    return op_is(s.op, OPF_COMPARES) ? plan_comparison(&s) : plan_whole(&s);
 }
 
 static Plan plan_conversion(const Subject *s) {
