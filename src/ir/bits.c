@@ -87,6 +87,18 @@ static KnownBits known_quotient(Op op, KnownBits a, KnownBits b, unsigned width)
     return fitting_in(a_bits - least(a_bits, bit_length(b.one >> 1)));
 }
 
+static uint64_t sign_of(const Func *fn, Value value) {
+    return (uint64_t)1 << (mode_bits(ir_mode(fn, value)) - 1);
+}
+
+/* A sum or a product that never wraps is not negative, unless an operand is. */
+static KnownBits with_sign_kept(const Func *fn, Value value, KnownBits result, KnownBits a,
+                                KnownBits b) {
+    if (ir_inst(fn, value)->flags & INST_NO_SIGNED_WRAP)
+        result.zero |= a.zero & b.zero & sign_of(fn, value) & ~result.one;
+    return result;
+}
+
 static KnownBits known_binary(const Func *fn, Value value, unsigned depth) {
     Op op = ir_op(fn, value);
     unsigned width = mode_bits(ir_mode(fn, value));
@@ -101,9 +113,9 @@ static KnownBits known_binary(const Func *fn, Value value, unsigned depth) {
     case OP_XOR:
         return (KnownBits){(a.zero & b.zero) | (a.one & b.one),
                            (a.zero & b.one) | (a.one & b.zero)};
-    case OP_PLUS: return known_sum(a, b, 0);
+    case OP_PLUS: return with_sign_kept(fn, value, known_sum(a, b, 0), a, b);
     case OP_MINUS: return known_sum(a, inverted(b), 1);
-    case OP_MULT: return known_product(a, b, width);
+    case OP_MULT: return with_sign_kept(fn, value, known_product(a, b, width), a, b);
     case OP_UMIN: return fitting_in(least(used_bits(a, width), used_bits(b, width)));
     case OP_SMIN:
     case OP_SMAX:
@@ -125,12 +137,22 @@ static bool may_enter_phi(const Func *fn, const Inst *phi, unsigned depth) {
            phi->arg_count == ir_block(fn, phi->block)->preds.count;
 }
 
+static bool counts_up(const Func *fn, Value next, Value phi) {
+    const Inst *inst = ir_inst(fn, next);
+    return inst->op == OP_PLUS && inst->flags & INST_NO_SIGNED_WRAP && ir_arg(fn, next, 0) == phi &&
+           ir_op(fn, ir_arg(fn, next, 1)) == OP_CONST && ir_int_value(fn, ir_arg(fn, next, 1)) > 0;
+}
+
+/* A rising counter is not negative, unless it starts so. */
 static KnownBits known_phi(const Func *fn, Value phi, unsigned depth) {
     if (!may_enter_phi(fn, ir_inst(fn, phi), depth))
         return UNKNOWN;
     KnownBits known = {UINT64_MAX, UINT64_MAX};
-    for (uint32_t i = 0; i < ir_inst(fn, phi)->arg_count && (known.zero | known.one); i++)
-        known = either(known, known_at(fn, ir_arg(fn, phi, i), PHI_DEPTH));
+    for (uint32_t i = 0; i < ir_inst(fn, phi)->arg_count && (known.zero | known.one); i++) {
+        Value arg = ir_arg(fn, phi, i);
+        known = either(known, counts_up(fn, arg, phi) ? (KnownBits){.zero = sign_of(fn, phi)}
+                                                      : known_at(fn, arg, PHI_DEPTH));
+    }
     return known;
 }
 

@@ -119,7 +119,8 @@ typedef struct {
     PrefixMap macro_prefixes, debug_prefixes;
     bool no_inline, keeps_frame_pointer;
     bool function_sections, data_sections;
-    bool has_fast_library; /* its string functions beat a loop, and may be called unasked */
+    bool has_standard_library; /* an undefined function of a standard name means what C says */
+    bool has_fast_library;     /* its string functions beat a loop, and may be called unasked */
     bool uses_munch;
     bool skips_scheduling, skips_early_scheduling, skips_late_scheduling;
     bool explains_cycles;    /* -fverbose-asm */

@@ -25,5 +25,6 @@ bool convert_ifs(Func *fn, Arena *scratch);
 bool combine_ifs(Func *fn, Arena *scratch);
 /* Finds byte swaps, and wide loads that are written unit by unit. */
 bool combine_bytes(Func *fn, Arena *scratch);
+bool load_float_fields(Func *fn, Arena *scratch);
 
 #endif

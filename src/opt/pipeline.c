@@ -86,6 +86,7 @@ static const Pass passes[] = {
     {LATE,    "values",         1, 0,          VALUES,  TIDY,           .run = simplify_values},
     {LATE,    "scalars",        1, 0,          SCALARS, ALL,            .run = replace_scalars},
     {LATE,    "bytes",          2, 0,          0,       DEAD,           .run = combine_bytes},
+    {LATE,    "float-fields",   2, 0,          0,       DEAD,           .run = load_float_fields},
     {LATE,    "invariants",     1, MOVES_CODE, 0,       TIDY,           .run = hoist_invariants},
     {LATE,    "fill",           2, MOVES_CODE, 0,       VALUES | TIDY,  .run = replace_fill_loops},
     {LATE,    "induction",      2, INDUCTION,  0,       TIDY,           .run = reduce_induction_variables},

@@ -65,3 +65,38 @@ int unrolled(const int *items) {
         total += items[i];
     return total;
 }
+
+// A column is walked by a pointer, though the length of a row is not known.
+// CHECK-LABEL: column:
+// CHECK: [[LOOP:.L[0-9_]+]]:
+// CHECK-NOT: mul
+// CHECK: blt {{.*}}, [[LOOP]]
+long column(const long *matrix, int size, int x) {
+    long total = 0;
+    for (int y = 0; y < size; y++)
+        total += matrix[y * size + x];
+    return total;
+}
+
+// A counter that rises from 0 needs no correction for its sign.
+// CHECK-LABEL: eighths:
+// CHECK-NOT: sra
+// CHECK: ret
+void eighths(int *items, int count) {
+    for (int i = 0; i < count; i++)
+        items[i] = i / 8;
+}
+
+// The library's table is asked for once.
+// CHECK-LABEL: classes:
+// CHECK: call __table
+// CHECK: [[LOOP:.L[0-9_]+]]:
+// CHECK-NOT: call
+// CHECK: bne {{.*}}, [[LOOP]]
+const short **__table(void) __attribute__((const));
+int classes(const unsigned char *text, int count) {
+    int total = 0;
+    for (int i = 0; i < count; i++)
+        total += (*__table())[text[i]];
+    return total;
+}

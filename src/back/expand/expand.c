@@ -341,6 +341,7 @@ void expand_func(Operations *operations, Func *fn, Arena *scratch) {
     guard_stack(&e);
     lower_switches(&e);
     cfg_remove_unreachable(fn, scratch);
+    inline_square_roots(&e);
     look_up_thread_data(&e);
     if (e.target->machine->grammar.longest_chain)
         order_count_uses(&e);

@@ -101,6 +101,9 @@ IndexVec place_extensions(Expander *e);
 /* stack_guard.c */
 void guard_stack(Expander *e);
 
+/* square_roots.c */
+void inline_square_roots(Expander *e);
+
 /* thread_data.c */
 void look_up_thread_data(Expander *e);
 

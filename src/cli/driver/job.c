@@ -61,8 +61,9 @@ void job_begin(Job *job, const Settings *settings) {
     const Machine *machine = job->target->machine;
     job->triple = target_text(job->target, machine->triple);
     job->dialect.char_is_signed = choice_or(settings->signed_char, machine->layout.char_is_signed);
-    job->code.has_fast_library =
-        *job->triple && !job->dialect.no_builtins && !job->dialect.disabled_builtins[0];
+    job->code.has_standard_library =
+        !job->dialect.no_builtins && !job->dialect.disabled_builtins[0];
+    job->code.has_fast_library = *job->triple && job->code.has_standard_library;
     if (!settings->has_pic_option)
         job->code.pic = *job->triple ? PIC_EXECUTABLE : PIC_NONE;
     /* Where calls push, gdb finds the end of a prologue only by its frame pointer. */

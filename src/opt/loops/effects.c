@@ -11,12 +11,22 @@ static void add_writer(const Nest *nest, LoopEffects *effects, Value writer) {
         effects->has_too_many_writers = true;
 }
 
+bool effects_is_fixed_call(const Func *fn, Value value) {
+    if (ir_op(fn, value) != OP_CALL || ir_inst(fn, value)->arg_count != 1 ||
+        !(ir_callee_flags(fn, value) & SYMF_CONST) || ir_has_effect(fn, value))
+        return false;
+    const Inst *callee = ir_inst(fn, ir_arg(fn, value, 0));
+    Name name = callee->op == OP_SYMBOL ? module_symbol(fn->module, callee->index)->name : NO_NAME;
+    return strncmp(name_text(&fn->module->context->names, name), "__", 2) == 0;
+}
+
 static void study_block(const Nest *nest, LoopEffects *effects, BlockId block) {
     FOR_EACH_INST (value, nest->fn, block) {
         const Inst *inst = ir_inst(nest->fn, value);
         if (ir_may_write(nest->fn, value))
             add_writer(nest, effects, value);
-        if (op_is(inst->op, OPF_EFFECT) || inst->flags & INST_VOLATILE)
+        if ((op_is(inst->op, OPF_EFFECT) && !effects_is_fixed_call(nest->fn, value)) ||
+            inst->flags & INST_VOLATILE)
             effects->may_stop = true;
     }
 }

@@ -24,4 +24,8 @@ bool effects_surely_runs(const Nest *nest, const LoopEffects *effects, Value ins
  * stale, so it comes last. */
 bool promote_stores(const Nest *nest, const LoopEffects *effects, const Aliases *aliases);
 
+/* A call of one of the library's own const functions without arguments, such as those behind
+ * errno and isalpha. It always returns the same, so it may run anywhere. */
+bool effects_is_fixed_call(const Func *fn, Value value);
+
 #endif

@@ -89,7 +89,7 @@ static bool try_fill(Fill *fill) {
     Linear linear = linear_of(fill->nest, fill->loop, address);
     Counter moving;
     if (!filler || !linear.phi || !find_tested_counter(fill) || !is_counted(fill) ||
-        !nest_find_counter(fill->nest, fill->loop, linear.phi, &moving) ||
+        !nest_find_counter(fill->nest, fill->loop, linear.phi, &moving) || linear.has_stride ||
         linear.scale * (uint64_t)ir_int_value(fn, moving.step) != size)
         return false;
     Builder b = build_before(fn, ir_block(fn, nest_preheader(fill->nest, fill->loop))->last);

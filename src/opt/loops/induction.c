@@ -131,14 +131,17 @@ static void offer_test(Reducer *r, Value address, Linear linear, const Counter *
 static bool use_moving_pointer(Reducer *r, Value address, Linear linear) {
     Func *fn = r->nest.fn;
     Counter counter = counter_of(r, linear);
-    Value step =
-        ir_const(fn, ir_mode(fn, address), linear.scale * (uint64_t)ir_int_value(fn, counter.step));
-    if (!ir_bits(fn, step))
+    uint64_t units = linear.scale * (uint64_t)ir_int_value(fn, counter.step);
+    Value step = linear.has_stride
+                     ? linear_gain(&r->nest, r->loop, &r->preheader, address, counter.step)
+                     : ir_const(fn, ir_mode(fn, address), units);
+    if (ir_op(fn, step) == OP_CONST && !ir_bits(fn, step))
         return false;
     Value start = linear_evaluate(&r->nest, r->loop, &r->preheader, address, counter.start);
     Value end_of_trip = ir_block(fn, nest_latch(&r->nest, r->loop))->last;
     Counter pointer = nest_add_counter(&r->nest, r->loop, start, step, end_of_trip, INST_IN_BOUNDS);
-    if (!target_is_narrow(fn->module->target)) /* where counting down is cheaper */
+    /* A stride may be 0; and on a narrow target, counting down is cheaper. */
+    if (!linear.has_stride && !target_is_narrow(fn->module->target))
         offer_test(r, address, linear, &pointer);
     ir_replace(fn, address, pointer.phi);
     return true;
@@ -151,8 +154,8 @@ static bool reduce_access(Reducer *r, Value access) {
     Linear linear = linear_of(&r->nest, r->loop, address);
     if (!linear.phi || linear.phi == address)
         return false;
-    if (fn->module->target->machine->has_indexed_addressing && linear.scale <= MAX_INDEX_SCALE &&
-        __builtin_popcountll(linear.scale) == 1) {
+    if (fn->module->target->machine->has_indexed_addressing && !linear.has_stride &&
+        linear.scale <= MAX_INDEX_SCALE && __builtin_popcountll(linear.scale) == 1) {
         if (linear.extension)
             use_wide_index(r, address, linear);
         return linear.extension;

@@ -87,9 +87,22 @@ static void hoist(Hoister *h, Value value) {
     h->changed = true;
 }
 
+/* A call's results follow it directly, and go with it. */
+static void hoist_call_of(Hoister *h, Value result) {
+    const Func *fn = h->nest.fn;
+    Value call = ir_arg(fn, result, 0);
+    if (effects_is_fixed_call(fn, call) && ir_inst(fn, call)->signature->result_count == 1 &&
+        alias_is_not_null(fn, ir_arg(fn, call, 0))) {
+        hoist(h, call);
+        hoist(h, result);
+    }
+}
+
 static void visit(Hoister *h, Value value) {
     const Func *fn = h->nest.fn;
     Op op = ir_op(fn, value);
+    if (op == OP_PROJECT)
+        hoist_call_of(h, value);
     if (op != OP_MEM && !ir_reads_code(fn, value) && (!op_is(op, OPF_PURE) || op_is(op, OPF_TUPLE)))
         return;
     unsigned depth = invariant_depth(h, value);

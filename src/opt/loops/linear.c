@@ -40,7 +40,8 @@ static Linear linear_arithmetic(const Nest *nest, LoopId loop, Value value, unsi
     if (!nest_is_outside(nest, loop, other))
         return NOT_LINEAR;
     uint64_t factor = inst->op == OP_MINUS && varying ? UINT64_MAX : 1;
-    if (inst->op == OP_MULT || inst->op == OP_ASHIFT) {
+    bool is_stride = inst->op == OP_MULT && ir_op(fn, other) != OP_CONST;
+    if (!is_stride && (inst->op == OP_MULT || inst->op == OP_ASHIFT)) {
         if (varying || ir_op(fn, other) != OP_CONST)
             return NOT_LINEAR;
         factor = (uint64_t)ir_int_value(fn, other);
@@ -50,6 +51,7 @@ static Linear linear_arithmetic(const Nest *nest, LoopId loop, Value value, unsi
     }
     Linear linear = linear_at(nest, loop, ir_arg(fn, value, varying), depth);
     linear.scale *= factor;
+    linear.has_stride |= is_stride;
     linear.is_exact &= (inst->flags & INST_NO_SIGNED_WRAP) != 0;
     return linear;
 }
@@ -63,7 +65,9 @@ static Linear linear_at(const Nest *nest, LoopId loop, Value value, unsigned dep
     case OP_PHI:
         if (!nest_find_counter(nest, loop, value, &counter))
             return NOT_LINEAR;
-        return (Linear){value, 1, OP_NOP, ir_inst(fn, counter.next)->flags & INST_NO_SIGNED_WRAP};
+        return (Linear){.phi = value,
+                        .scale = 1,
+                        .is_exact = ir_inst(fn, counter.next)->flags & INST_NO_SIGNED_WRAP};
     case OP_SIGN_EXTEND:
     case OP_ZERO_EXTEND: return linear_extension(nest, loop, value, depth);
     case OP_PLUS:
@@ -105,4 +109,21 @@ Value linear_evaluate(const Nest *nest, LoopId loop, Builder *b, Value value, Va
     bool is_signed = linear_of(nest, loop, value).extension != OP_ZERO_EXTEND;
     return evaluate(&(Evaluation){nest, loop, b, count, ir_mode(nest->fn, value), is_signed},
                     value);
+}
+
+static Value gain_of(const Evaluation *e, Value value) {
+    Func *fn = e->nest->fn;
+    Op op = ir_op(fn, value);
+    if (op == OP_PHI)
+        return evaluate(e, value);
+    uint32_t varying = nest_is_outside(e->nest, e->loop, ir_arg(fn, value, 0));
+    Value gain = gain_of(e, ir_arg(fn, value, varying));
+    if (op == OP_MULT || op == OP_ASHIFT)
+        return build_binary(e->builder, op, gain, evaluate(e, ir_arg(fn, value, 1 - varying)));
+    return op == OP_MINUS && varying ? build_unary(e->builder, OP_NEG, e->mode, gain) : gain;
+}
+
+Value linear_gain(const Nest *nest, LoopId loop, Builder *b, Value value, Value step) {
+    bool is_signed = linear_of(nest, loop, value).extension != OP_ZERO_EXTEND;
+    return gain_of(&(Evaluation){nest, loop, b, step, ir_mode(nest->fn, value), is_signed}, value);
 }
