@@ -1,6 +1,6 @@
 /* A timer's interrupt counts ticks while the ATmega328P sleeps, and the messages stay in flash.
  *
- *   mdcc --target=avr -Os -isystem /usr/lib/avr/include examples/avr_timer.c -o timer.elf
+ *   mdcc --target=avr -Os -idirafter /usr/lib/avr/include examples/avr_timer.c -o timer.elf
  *   simavr -m atmega328p -f 16000000 timer.elf
  */
 #include <avr/interrupt.h>

@@ -16,9 +16,7 @@ sys.path.insert(0, str(TESTS / "support"))
 from formats import TIME_LIMIT, MdccFormat  # noqa: E402
 
 TIMEOUT = f"{shutil.which('timeout')} {TIME_LIMIT}"
-UNFINISHED = {"avr"}
-descriptions = sorted(path for path in (TESTS.parent / "targets").glob("*.md")
-                      if path.stem not in UNFINISHED)
+descriptions = sorted((TESTS.parent / "targets").glob("*.md"))
 targets = [path.stem for path in descriptions]
 targets.append(str(TESTS.parent / "examples" / "wren.md"))
 

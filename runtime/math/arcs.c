@@ -5,7 +5,7 @@
 #define PI_LOW REAL(1.509957990978376433832795e-7)
 
 /* Of 0, 1/4, 1/2, 3/4 and 1. */
-static const Pair known_arcs[] = {
+static const IN_CODE Pair known_arcs[] = {
     {0, 0},
     {REAL(0x1.f5b760p-3), REAL(-3.178677838015417518788724e-9)},
     {REAL(0x1.dac670p-2), REAL(5.012158655276756231461214e-9)},

@@ -4,6 +4,7 @@
 #define RUNTIME_MATH_REAL_H
 
 #include "../float/format.h"
+#include "../small.h"
 
 #include <math.h>
 
@@ -21,9 +22,9 @@ typedef struct {
 } Pair;
 
 /* series.c */
-extern const Real MATH(__inverse_factorials)[], MATH(__inverse_odds)[];
+extern const IN_CODE Real MATH(__inverse_factorials)[], MATH(__inverse_odds)[];
 /* The sum of coefficients[i * stride] * x^i. */
-Real MATH(__polynomial)(const Real *coefficients, int stride, int count, Real x);
+Real MATH(__polynomial)(const IN_CODE Real *coefficients, int stride, int count, Real x);
 Pair MATH(__exact_product)(Real a, Real b);
 Pair MATH(__pair_product)(Pair a, Pair b);
 Pair MATH(__pair_sum)(Pair a, Pair b);

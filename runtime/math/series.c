@@ -3,7 +3,7 @@
 
 #define INVERSE(n) (Real)(1.0L / n)
 
-const Real MATH(__inverse_factorials)[] = {
+const IN_CODE Real MATH(__inverse_factorials)[] = {
     INVERSE(1.0L),
     INVERSE(1.0L),
     INVERSE(2.0L),
@@ -26,15 +26,15 @@ const Real MATH(__inverse_factorials)[] = {
 #endif
 };
 
-const Real MATH(__inverse_odds)[] = {
+const IN_CODE Real MATH(__inverse_odds)[] = {
     INVERSE(1),  INVERSE(3),  INVERSE(5),  INVERSE(7),  INVERSE(9),  INVERSE(11), INVERSE(13),
 #if PRECISION > 24
     INVERSE(15), INVERSE(17), INVERSE(19), INVERSE(21), INVERSE(23), INVERSE(25),
 #endif
 };
 
-Real MATH(__polynomial)(const Real *coefficients, int stride, int count, Real x) {
-    const Real *next = coefficients + (count - 1) * stride;
+Real MATH(__polynomial)(const IN_CODE Real *coefficients, int stride, int count, Real x) {
+    const IN_CODE Real *next = coefficients + (count - 1) * stride;
     Real sum = *next;
     while (next != coefficients)
         sum = sum * x + *(next -= stride);

@@ -21,7 +21,7 @@ extern char __tls_base[];
 int main(int argc, char **argv, char **environment);
 
 static inline __attribute__((always_inline)) void prepare_memory(void) {
-    char *data = opaque(__data_start), *bss = opaque(__bss_start);
+    char *data = opaque(__data_start);
 #ifdef __MDCC_CODE_SPACE__
     extern const __MDCC_CODE_SPACE__ char __data_load[];
     for (const __MDCC_CODE_SPACE__ char *from = __data_load; data != __data_end;)
@@ -31,6 +31,7 @@ static inline __attribute__((always_inline)) void prepare_memory(void) {
     if (data != __data_load)
         memcpy(data, __data_load, (size_t)(__data_end - data));
 #endif
+    char *bss = opaque(__bss_start);
 #ifdef __MDCC_SMALL_RUNTIME__
     while (bss != __bss_end)
         *bss++ = 0;

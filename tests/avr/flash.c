@@ -1,7 +1,9 @@
 // Objects in code memory are read from there, by every kind of access, and take no RAM.
-// RUN: for level in -O0 -O2 -Os; do %mdcc --target=avr -fverify $level %s -o %t && %mdcc-sim %t;
-// done RUN: avr-nm %t | %FileCheck %s CHECK-DAG: 0000{{....}} {{[TR]}} greeting CHECK-DAG:
-// 0000{{....}} {{[TR]}} records
+// RUN: for level in -O0 -O2 -Os; do \
+// RUN:   %mdcc --target=avr -fverify $level %s -o %t && %mdcc-sim %t || exit; done
+// RUN: avr-nm %t | %FileCheck %s
+// CHECK-DAG: 0000{{....}} {{[TR]}} greeting
+// CHECK-DAG: 0000{{....}} {{[TR]}} records
 #include <stdint.h>
 #include <string.h>
 

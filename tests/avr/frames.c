@@ -1,5 +1,6 @@
 // Slots beyond the 63-byte displacement, and arguments that are pushed.
-// RUN: for level in -O0 -O2 -Os; do %mdcc --target=avr -fverify $level %s --run; done
+// RUN: for level in -O0 -O2 -Os; do \
+// RUN:   %mdcc --target=avr -fverify $level %s --run || exit; done
 #include <stdarg.h>
 #include <stdint.h>
 

@@ -1,4 +1,5 @@
 /* Products, quotients and remainders by a constant equal those by the same number in a variable. */
+// NEEDS: defined __OPTIMIZE__ || !defined __MDCC_SMALL_RUNTIME__
 #include <limits.h>
 
 #define CHECK(T, k)                                                                                \

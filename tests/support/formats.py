@@ -28,7 +28,7 @@ class MdccFormat(lit.formats.ShTest):
     """tests/unit holds cmocka programs, and tests/run holds C programs that check themselves.
 
     Such a program may name more options in a comment: `// FLAGS: -fwrapv`. With
-    `// NEEDS: __INT_MAX__ > 32767` it runs only on the targets where the preprocessor agrees.
+    `// NEEDS: __INT_MAX__ > 32767` it runs only on the targets and levels where the preprocessor agrees.
     """
 
     def __init__(self, build: Path, targets: list[str]) -> None:
@@ -36,10 +36,10 @@ class MdccFormat(lit.formats.ShTest):
         self.build = build
         self.targets = targets
 
-    def fitting_targets(self, source: Path) -> list[str]:
+    def fitting_targets(self, source: Path, level: str) -> list[str]:
         needs = re.findall(r"NEEDS:([^*\n]*)", source.read_text(errors="replace"))
         probe = "".join(f"#if !({need})\nunfit\n#endif\n" for need in needs)
-        mdcc = [str(self.build / "bin" / "mdcc"), "-E", "-xc", "-"]
+        mdcc = [str(self.build / "bin" / "mdcc"), level, "-E", "-xc", "-"]
         return [target for target in self.targets
                 if not needs or "unfit" not in subprocess.check_output(
                     [*mdcc, f"--target={target}"], input=probe, text=True)]
@@ -48,7 +48,7 @@ class MdccFormat(lit.formats.ShTest):
         flags = re.findall(r"FLAGS:([^*\n]*)", source.read_text(errors="replace"))
         mdcc = [str(self.build / "bin" / "mdcc"), "-fverify", *" ".join(flags).split()]
         return [[*mdcc, f"--target={target}", level, str(source), "-lm", "--run"]
-                for target in self.fitting_targets(source) for level in LEVELS]
+                for level in LEVELS for target in self.fitting_targets(source, level)]
 
     def execute(self, test: Any, lit_config: Any) -> Any:
         source = Path(test.getSourcePath())

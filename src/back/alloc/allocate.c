@@ -16,6 +16,8 @@ void allocate_places(MFunc *mf, Arena *scratch) {
                    .machine = mf->target->machine,
                    .arena = scratch,
                    .options = mf->source->module->options};
+    if (mf->source->flags & FUNC_SWITCHES_CONTEXT) /* it has nowhere to spill */
+        a.options.level = 2;
     steps_number(&a);
     liveness_compute(&a);
     webs_coalesce(&a);

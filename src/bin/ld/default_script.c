@@ -119,7 +119,8 @@ static void write_data(Draft *draft) {
                   "    *(.sbss .sbss.*) *(.bss .bss.*) *(COMMON)\n"
                   "    . = ALIGN(%3$u);\n"
                   "  } > \"%1$s\"\n"
-                  "  PROVIDE(__bss_end = ALIGN(%3$u));\n",
+                  "  PROVIDE(__bss_end = ALIGN(%3$u));\n"
+                  "  .noinit : { *(.noinit .noinit.*) } > \"%1$s\"\n",
                   name_of_holder(draft, HOLDS_DATA), name_of_holder(draft, HOLDS_INITIAL_DATA),
                   draft->align);
 }

@@ -59,6 +59,8 @@ static DebugEntry *describe_arithmetic(Front *f, const Type *type) {
 static DebugEntry *describe_pointer(Front *f, const Type *type, const Entity *written) {
     DebugEntry *entry = derived(f, DW_TAG_pointer_type, describe(f, type->base, written));
     debug_add_number(f->module, entry, DW_AT_byte_size, type->size);
+    if (type->base->qualifiers & QUAL_CODE_SPACE)
+        debug_add_number(f->module, entry, DW_AT_address_class, 1);
     return entry;
 }
 

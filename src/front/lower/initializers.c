@@ -35,11 +35,15 @@ static void copy_constants(Lowering *l, Place object, const Initializer *initial
     SymbolId id = module_private_symbol(l->f->module, SYMBOL_DATA);
     Symbol *symbol = module_symbol(l->f->module, id);
     symbol->flags = SYMF_DEFINED | SYMF_READ_ONLY | SYMF_MERGEABLE;
+    if (l->f->types.code_space)
+        symbol->flags |= SYMF_IN_CODE_SPACE;
     symbol->size = object.type->size;
     symbol->align = object.align;
     symbol->data = image_finish(&image);
-    Place source = {
-        .type = object.type->main, .address = ir_symbol(l->fn, id), .align = object.align};
+    Place source = {.type = object.type->main,
+                    .address = ir_symbol(l->fn, id),
+                    .align = object.align,
+                    .is_in_code_space = symbol->flags & SYMF_IN_CODE_SPACE};
     place_copy(l, object, source, symbol->size);
 }
 

@@ -84,22 +84,42 @@ static Value block_operation(Lowering *l, Op op, Place to, Value source, uint64_
     return inst;
 }
 
-/* A short copy goes by units, which the optimizer can see through. */
-static void copy_from_code_space(Lowering *l, Place to, Place from, uint64_t size) {
-    enum { MOST_UNITS = 4 };
-    if (size > MOST_UNITS) {
-        Value args[] = {to.address, from.address,
-                        ir_int(l->fn, l->f->types.size->mode, (int64_t)size)};
-        abi_library_call(&l->b, "__copy_from_code", MODE_VOID, args, COUNT_OF(args), false);
-        return;
-    }
+static void copy_unit(Lowering *l, Place to, Place from, uint64_t offset) {
     Type *unit = basic_type(l->f, TYPE_UNSIGNED_CHAR);
     Type *read = type_add_qualifiers(&l->f->types, unit, from.type->qualifiers & QUAL_VOLATILE);
     Type *written = type_add_qualifiers(&l->f->types, unit, to.type->qualifiers & QUAL_VOLATILE);
-    for (uint64_t i = 0; i < size; i++) {
-        Value value = place_load(l, place_at(l, from, read, i));
-        place_store(l, place_at(l, to, written, i), value);
+    Value value = place_load(l, place_at(l, from, read, offset));
+    place_store(l, place_at(l, to, written, offset), value);
+}
+
+/* Makes the address one that starts there, and moves on a unit at each turn of the block. */
+static void step_in_loop(Lowering *l, Place *place) {
+    Value phi = build_phi(l->fn, l->b.block, ir_mode(l->fn, place->address));
+    ir_push_arg(l->fn, phi, place->address);
+    place->address = phi;
+    place->align = 1;
+}
+
+/* A short copy has no loop, so that the optimizer can see through it. */
+static void copy_from_code_space(Lowering *l, Place to, Place from, uint64_t size) {
+    enum { MOST_UNROLLED = 4 };
+    if (size <= MOST_UNROLLED) {
+        for (uint64_t i = 0; i < size; i++)
+            copy_unit(l, to, from, i);
+        return;
     }
+    Value end = build_offset(&l->b, from.address, (int64_t)size);
+    BlockId body = cfg_new_block(l->fn), done = cfg_new_block(l->fn);
+    build_jump(&l->b, body);
+    l->b.block = body;
+    step_in_loop(l, &to);
+    step_in_loop(l, &from);
+    copy_unit(l, to, from, 0);
+    Value next = build_offset(&l->b, from.address, 1);
+    ir_push_arg(l->fn, to.address, build_offset(&l->b, to.address, 1));
+    ir_push_arg(l->fn, from.address, next);
+    build_branch(&l->b, build_compare(&l->b, OP_NE, next, end), body, done);
+    l->b.block = done;
 }
 
 void place_copy(Lowering *l, Place to, Place from, uint64_t size) {

@@ -43,7 +43,8 @@ Entity *declare_unlinked(Front *f, EntityKind kind, Name name, Type *type, Sourc
 void declare_traits(Front *f, Entity *entity, const Declarator *declarator) {
     const SymbolTraits *given = &declarator->attributes.traits;
     SymbolTraits *traits = &entity->traits;
-    uint32_t object_flags = SYMF_USED | SYMF_RETAINED | SYMF_THREAD_LOCAL | SYMF_STATIC_THREAD_DATA;
+    uint32_t object_flags = SYMF_USED | SYMF_RETAINED | SYMF_THREAD_LOCAL |
+                            SYMF_STATIC_THREAD_DATA | SYMF_IN_CODE_SPACE;
     traits->flags |= given->flags & (entity->kind == ENTITY_FUNCTION ? ~(uint32_t)SYMF_THREAD_LOCAL
                                                                      : object_flags);
     traits->is_weak |= given->is_weak;

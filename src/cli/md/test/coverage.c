@@ -86,7 +86,8 @@ static void note_address(Coverage *coverage, const Image *image, const IndexVec 
 static bool lacks_stack(const Image *image, uint64_t lowest_stack) {
     const ObjectSymbol *top = object_find_symbol(image->object, "__stack_top");
     const ObjectSymbol *end = object_find_symbol(image->object, "__heap_start");
-    return top && end && top->value - end->value < AMPLE_STACK && lowest_stack < end->value;
+    return top && end && top->value - end->value < AMPLE_STACK &&
+           lowest_stack < end->value - image->target->machine->elf.data_base;
 }
 
 Coverage coverage_measure(const Bench *bench) {

@@ -52,9 +52,15 @@ static IsaCode draw_code(Trip *trip, const IsaInst *inst, unsigned sample) {
     return code;
 }
 
-static void print_distance(void *target, Buffer *out, uint64_t address) {
-    unsigned bits = mode_bits(((const Target *)target)->machine->layout.pointer_mode);
-    buffer_printf(out, ".%+" PRId64, isa_sign_extend(address, bits));
+/* The instruction is at address 0. */
+typedef struct {
+    unsigned pointer_bits;
+    int64_t dot; /* what "." stands for in it */
+} Origin;
+
+static void print_distance(void *user, Buffer *out, uint64_t address) {
+    const Origin *origin = user;
+    buffer_printf(out, ".%+" PRId64, isa_sign_extend(address, origin->pointer_bits) - origin->dot);
 }
 
 /* False if the text, which `*problem` then explains, gives no single instruction. */
@@ -81,12 +87,28 @@ static bool is_same(const IsaInst *a, const IsaInst *b) {
     return a->entry == b->entry;
 }
 
+/* Such an address must be a number, since a distance would be left to the linker. */
+static bool has_absolute_label(const Target *target, const IsaInst *inst) {
+    uint16_t ids[ISA_MAX_ARGS];
+    isa_arg_operands(target, inst, ids);
+    for (unsigned i = 0; i < inst->arg_count; i++) {
+        const IsaOperand *operand = &target->isa_operands[ids[i]];
+        if (operand->base == ISA_ABSOLUTE && operand->is_scaled_label)
+            return true;
+    }
+    return false;
+}
+
 static bool comes_back(Trip *trip, const IsaInst *inst, bool avoids_aliases) {
     const Port *port = trip->port;
     const IsaEntry *entries = port->target->isa_entries;
     trip->text.length = 0;
+    const Machine *machine = port->target->machine;
+    Origin origin = {mode_bits(machine->layout.pointer_mode),
+                     machine->syntax.is_dot_ahead ? inst->size : 0};
     isa_print(&trip->text, port->target, inst,
-              &(IsaStyle){avoids_aliases, print_distance, (void *)port->target});
+              &(IsaStyle){avoids_aliases,
+                          has_absolute_label(port->target, inst) ? NULL : print_distance, &origin});
     IsaInst again;
     const char *problem;
     bool is_assembled = assemble(trip, &again, &problem);
