@@ -67,7 +67,14 @@ static void make_room(Simulator *sim) {
 
 const Step *code_enter_interrupt(Simulator *sim, uint64_t address, uint64_t vector_address) {
     make_room(sim);
-    return sim_site(sim, translate_interrupt(sim, address, vector_address))->step;
+    Code *code = &sim->code;
+    uint64_t key = map_pair((uint32_t)address, (uint32_t)vector_address);
+    SiteId site = map_get(&code->interrupts, key);
+    if (!site || sim_site(sim, site)->address != address) {
+        site = translate_interrupt(sim, address, vector_address);
+        map_put(&code->arena, &code->interrupts, key, site);
+    }
+    return sim_site(sim, site)->step;
 }
 
 const Step *code_find_trace(Simulator *sim, uint64_t address) {

@@ -61,6 +61,8 @@ typedef struct {
     uint8_t size;
     SiteKind kind;
     bool is_delayed; /* a slot of a jump that has been taken */
+    /* The cycles on that way, when it was last timed from this state of the pipeline. */
+    uint32_t timed_state, cycles_before;
 } Site;
 
 /* What has been translated. */
@@ -69,8 +71,9 @@ typedef struct {
     size_t length;
     VEC(Site) sites;    /* in the order of their steps */
     VEC(Usage) usages;  /* by site, if instructions are timed or observed */
-    Arena arena;        /* for these two and `traces` */
+    Arena arena;        /* for these two and the maps */
     Map traces;         /* by address: the first site */
+    Map interrupts;     /* likewise for the ways into one, by address and vector */
     Shape *shapes;      /* by IsaId; the size is 0 until it is needed */
     unsigned alignment; /* of every instruction */
     bool is_stale;      /* the program has stored into it */

@@ -160,8 +160,13 @@ uint64_t timing_now(Simulator *sim) {
     SiteId id = code_site_of(sim, sim->cpu.step);
     if (!sim->timing)
         return sim_instructions_before(sim, id);
-    return sim->cpu.cycles +
-           replay(sim, sim->cpu.pipeline_state, sim_site(sim, id)->previous, false, 0).cycles;
+    Site *site = &sim->code.sites.items[id];
+    if (site->timed_state != sim->cpu.pipeline_state) {
+        site->timed_state = sim->cpu.pipeline_state;
+        site->cycles_before =
+            (uint32_t)replay(sim, site->timed_state, site->previous, false, 0).cycles;
+    }
+    return sim->cpu.cycles + site->cycles_before;
 }
 
 void timing_leave_at(Simulator *sim, SiteId last) {
