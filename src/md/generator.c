@@ -62,25 +62,32 @@ static const char *const known_directives[] = {
     NULL,
 };
 
-static const char *directive_hint(Arena *arena, const char *wrong) {
-    Spelling search = spelling_start(wrong);
+static bool is_among(const char *name, const char *const *names) {
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names != NULL;
+}
+
+/* A misspelt directive is read as the one that was meant, so that the rest can be checked. */
+static void report_directive(Generator *gen, Sexp *directive) {
+    Spelling search = spelling_start(sexp_head(directive));
     for (const char *const *name = known_directives; *name; name++)
         spelling_consider(&search, *name);
     for (const char *const *name = md_reader_directives; *name; name++)
         spelling_consider(&search, *name);
-    return spelling_hint(arena, &search);
+    diag_error(gen->context, directive->loc, "unknown directive '%s'%s", search.wrong,
+               spelling_hint(&gen->context->arena, &search));
+    if (search.best && is_among(search.best, known_directives))
+        directive->items[0] =
+            sexp_atom(&gen->context->arena, SEXP_NAME, directive->loc, search.best);
+    else if (search.best)
+        gen->lacks_foundation = true;
 }
 
 static void check_directives(Generator *gen) {
-    Context *context = gen->context;
-    VEC_FOR_EACH (directive, &gen->directives) {
-        const char *const *name = known_directives, *head = sexp_head(*directive);
-        while (*name && strcmp(*name, head) != 0)
-            name++;
-        if (!*name)
-            diag_error(context, (*directive)->loc, "unknown directive '%s'%s", head,
-                       directive_hint(&context->arena, head));
-    }
+    VEC_FOR_EACH (directive, &gen->directives)
+        if (!is_among(sexp_head(*directive), known_directives))
+            report_directive(gen, *directive);
 }
 
 static void read_conventions(Generator *gen) {
@@ -99,28 +106,17 @@ static void read_patterns(Generator *gen) {
     if (gen->banks.count == 0)
         return;
     gen_read_grammar(gen);
-    if (diag_error_count(gen->context) == 0)
-        gen_read_transforms(gen);
+    gen_read_transforms(gen);
 }
 
-typedef struct {
-    void (*read)(Generator *);
-    bool is_foundation; /* the steps after it would only repeat its mistakes */
-} Step;
-
 static void run_steps(Generator *gen) {
-    static const Step steps[] = {
-        {gen_read_machine, true},      {gen_read_options, true},   {gen_read_attributes, true},
-        {gen_read_toolchain, false},   {gen_read_memories, false}, {gen_read_registers, true},
-        {gen_read_devices, false},     {read_conventions, false},  {read_patterns, false},
-        {gen_store_attributes, false}, {gen_read_pipeline, false}, {gen_read_delays, false},
-        {gen_read_routines, false},    {gen_read_isa, false}};
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        uint32_t errors = diag_error_count(gen->context);
-        steps[i].read(gen);
-        if (steps[i].is_foundation && diag_error_count(gen->context) != errors)
-            return;
-    }
+    static void (*const steps[])(Generator *) = {
+        gen_read_machine,  gen_read_options,     gen_read_attributes, gen_read_toolchain,
+        gen_read_memories, gen_read_registers,   gen_read_devices,    read_conventions,
+        read_patterns,     gen_store_attributes, gen_read_pipeline,   gen_read_delays,
+        gen_read_routines, gen_read_isa};
+    for (size_t i = 0; i < COUNT_OF(steps) && !gen->lacks_foundation; i++)
+        steps[i](gen);
 }
 
 bool gen_read_all(Generator *gen, Context *context, const Description *description) {
@@ -128,13 +124,15 @@ bool gen_read_all(Generator *gen, Context *context, const Description *descripti
     *gen = (Generator){.context = context};
     diag_hide_repeats(context, true); /* an iterator's copies share their mistakes */
     gen->directives = md_expand(context, description->directives);
+    gen->lacks_foundation = diag_error_count(context) != errors;
     VEC_PUSH(&context->arena, &gen->strings, '\0');
     check_directives(gen);
-    if (!gen_find_directive(gen, "define_machine"))
+    if (!gen_find_directive(gen, "define_machine")) {
         diag_error(context, description->files.items[0]->start,
                    "the description has no define_machine");
-    if (diag_error_count(context) == errors)
-        run_steps(gen);
+        gen->lacks_foundation = true;
+    }
+    run_steps(gen);
     diag_hide_repeats(context, false);
     return diag_error_count(context) == errors;
 }

@@ -37,6 +37,7 @@ typedef struct Generator {
     RegSet unspelled[MODE_COUNT];  /* registers that no instruction can name in that mode */
     VEC(const Sexp *) conditions;  /* from condition 1 on */
     VEC(Fragment) fragments;       /* from fragment 1 on */
+    bool lacks_foundation;         /* a mistake that the parts still to come would only repeat */
     Buffer declarations;           /* C that every fragment sees */
     struct AttributeTable *attribute_table;
     struct GrammarBuilder *grammar_builder;

@@ -216,7 +216,9 @@ void gen_read_machine(Generator *gen) {
     machine->stack_pointer = machine->frame_pointer = machine->link_register = NO_REG;
     sexp_check_clauses(gen->context, directive, 2, clauses);
 
+    uint32_t errors = diag_error_count(gen->context);
     read_unit_and_word(gen, directive);
+    gen->lacks_foundation = diag_error_count(gen->context) != errors;
     machine->layout.is_big_endian = read_choice(gen, directive, "endian", "little", "big");
     machine->layout.char_is_signed = !read_choice(gen, directive, "char", "signed", "unsigned");
     machine->layout.allows_misaligned = read_choice(gen, directive, "misaligned", "slow", "fast");

@@ -369,11 +369,13 @@ static void read_bank(Generator *gen, const Sexp *directive) {
     Mode mode = name ? gen_mode_item(gen, directive, 2) : MODE_VOID;
     const Sexp *names =
         mode ? sexp_expect(context, directive, 3, SEXP_VECTOR, "registers in [ ]") : NULL;
+    gen->lacks_foundation |= !names;
     if (!names)
         return;
     if (gen->banks.count == MAX_BANKS || gen->registers.count + names->count > MAX_REGISTERS) {
         diag_error(context, directive->loc, "a machine has at most %d registers in %d banks",
                    MAX_REGISTERS, MAX_BANKS);
+        gen->lacks_foundation = true;
         return;
     }
     BankReader reader = {

@@ -105,3 +105,12 @@ void sexp_check_clauses(Context *context, const Sexp *list, uint32_t first,
             report_clause(context, list, list->items[i], heads);
     }
 }
+
+bool sexp_equal(const Sexp *a, const Sexp *b) {
+    if (a->kind != b->kind || a->count != b->count || strcmp(a->text, b->text) != 0)
+        return false;
+    for (uint32_t i = 0; i < a->count; i++)
+        if (!sexp_equal(a->items[i], b->items[i]))
+            return false;
+    return true;
+}

@@ -45,6 +45,7 @@ const Sexp *sexp_find(const Sexp *list, const char *head);
 const Sexp *sexp_item(Context *context, const Sexp *list, uint32_t index, const char *what);
 const Sexp *sexp_expect(Context *context, const Sexp *list, uint32_t index, SexpKind kind,
                         const char *what);
+bool sexp_equal(const Sexp *a, const Sexp *b);
 /* Reports each item from `first` on that is not a list with one of the heads, which end in null. */
 void sexp_check_clauses(Context *context, const Sexp *list, uint32_t first,
                         const char *const *heads);

@@ -7,16 +7,15 @@
 #include "front/pp/pp.h"
 #include "opt/pipeline.h"
 
-enum { MAX_SUSPECTS = 10 };
-
 typedef struct {
+    const Port *port;
     Context *context;
     Tiler *tiler;
     Operations *operations;
     Arena machine_code, scratch;
     Buffer assembly, methods;
     Mode listed_mode; /* of the operations in `methods`; void for all */
-    Map reported;     /* by the Name of a cause */
+    Map reported;     /* by the Name of a cause or a mend */
 } Checker;
 
 static Module *compile_probes(Context *context, const Target *target, const char *text) {
@@ -64,17 +63,26 @@ static const char *try_probe(Checker *c, const Probe *probe, Func *fn) {
     return trap->message;
 }
 
-/* Of the probes that fail for one cause, the first is the simplest. */
-static void report(Checker *c, const Probe *probe, const char *cause) {
-    Name key = name_of(&c->context->names, cause);
-    if (map_get(&c->reported, key))
-        return;
+static bool is_new(Checker *c, const char *text) {
+    Name key = name_of(&c->context->names, text);
+    bool was_reported = map_get(&c->reported, key);
     map_put(&c->context->arena, &c->reported, key, true);
+    return !was_reported;
+}
+
+/* Of the probes that fail for one cause, or have one mend, the first is the simplest. */
+static void report(Checker *c, const Probe *probe, const char *cause) {
+    if (!is_new(c, cause))
+        return;
+    Advice advice = suspects_advise(c->port, probe, cause);
+    if (!is_new(c, advice.mend))
+        return;
     if (probe->is_optional)
-        diag_warning(c->context, NO_LOC, NULL, "the compiler cannot %s: %s", probe->purpose, cause);
+        diag_warning(c->context, advice.loc, NULL, "the compiler cannot %s: %s", probe->purpose,
+                     cause);
     else
-        diag_error(c->context, NO_LOC, "the compiler cannot %s: %s", probe->purpose, cause);
-    diag_note(c->context, NO_LOC, "an instruction that means %s would mend this", probe->mend);
+        diag_error(c->context, advice.loc, "the compiler cannot %s: %s", probe->purpose, cause);
+    diag_note(c->context, NO_LOC, "%s", advice.mend);
 }
 
 static void run_probes(Checker *c, Module *module, const Probes *probes) {
@@ -99,7 +107,7 @@ static void warn_of_no_way_out(Checker *c, const Target *target) {
         operations_cost(c->operations, &c->scratch, host_call) != NO_COVER ||
         operations_cost(c->operations, &c->scratch, console_write) != NO_COVER)
         return;
-    diag_warning(c->context, NO_LOC, NULL,
+    diag_warning(c->context, port_directive_loc(c->port, "define_machine"), NULL,
                  "there is no host_call and no console device, so a program that prints must "
                  "define write");
     diag_note(c->context, NO_LOC,
@@ -107,18 +115,35 @@ static void warn_of_no_way_out(Checker *c, const Target *target) {
               "mend this");
 }
 
+static void warn_of_no_way_to_stop(Checker *c, const Target *target) {
+    Mode word = target->machine->layout.word_mode;
+    if (target->machine->triple || strstr(target->predefined, "__MDCC_HALT_ADDRESS__") ||
+        target->machine->grammar.by_root[OP_HALT][MODE_VOID].count ||
+        target->machine->grammar.by_root[OP_HOST_CALL][word].count)
+        return;
+    IsaId named = suspects_find_by_name(c->port, OP_HALT);
+    diag_warning(c->context,
+                 named ? port_loc(c->port, target->isa_entries[named].source)
+                       : port_directive_loc(c->port, "define_machine"),
+                 NULL,
+                 "a program cannot stop unless it defines _exit; give an instruction the meaning "
+                 "(halt rs), or add (define_device halt ADDRESS)");
+}
+
 static void check_completion(const Port *port, bool lists_all, Buffer *out) {
     Context *context = port->context;
     const Target *target = port->target;
     Probes probes = probes_write(&context->arena, target);
     Module *module = compile_probes(context, target, probes.text);
-    Checker c = {.context = context, .tiler = tiler_new(context, target, &(CodeOptions){0})};
+    Checker c = {.port = port, .context = context};
+    c.tiler = tiler_new(context, target, &(CodeOptions){0});
     c.listed_mode = lists_all ? MODE_VOID : target->machine->layout.scalar_mode[SCALAR_INT];
     c.operations = operations_new(module, c.tiler);
     if (!diag_error_count(context))
         run_probes(&c, module, &probes);
     if (!diag_error_count(context)) {
         warn_of_no_way_out(&c, target);
+        warn_of_no_way_to_stop(&c, target);
         buffer_printf(out, "%-54s %-11s %4s\n%s", "Operation", "Done by", "Cost",
                       buffer_string(&c.methods));
         buffer_printf(out, "%s: all %u probes compile\n",
@@ -131,29 +156,24 @@ static void check_completion(const Port *port, bool lists_all, Buffer *out) {
     module_free(module);
 }
 
-/* Where something can't be compiled, one of these may be the instruction that was meant for it. */
 static void list_unused(const Port *port, Buffer *out) {
-    const Target *target = port->target;
     IndexVec unused = check_find_unused(port);
     if (unused.count)
         buffer_text(out, "Only the assembler and the simulator use:\n");
-    VEC_FOR_EACH (id, &unused) {
-        const IsaEntry *entry = &target->isa_entries[*id];
-        buffer_printf(out, "  %-12s %s\n", target_text(target, entry->mnemonic),
-                      target_text(target, entry->source));
-        if (diag_error_count(port->context) && unused.count <= MAX_SUSPECTS)
-            diag_note(port->context, port_loc(port, entry->source),
-                      "the compiler finds no use for '%s'; is its meaning right?",
-                      port_syntax(port, (IsaId)*id));
-    }
+    VEC_FOR_EACH (id, &unused)
+        buffer_printf(out, "  %-28s %s\n", port_syntax(port, (IsaId)*id),
+                      target_text(port->target, port->target->isa_entries[*id].source));
 }
 
 bool check_port(const Port *port, bool lists_all, Buffer *out) {
     check_doubts(port);
+    check_jumps(port);
     if (port->target->machine->stack_pointer == NO_REG)
         buffer_text(out, "There is no define_frame, so nothing was compiled.\n");
     else
         check_completion(port, lists_all, out);
+    if (diag_error_count(port->context))
+        suspects_name_unused(port);
     list_unused(port, out);
     return diag_error_count(port->context) == 0;
 }

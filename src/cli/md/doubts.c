@@ -1,6 +1,7 @@
 /* doubts.c: warnings of what a description may say, but seldom means. */
 #include "cli/md/check.h"
 
+#include "cli/md/meanings.h"
 #include "target/isa/reader.h"
 #include "target/pipeline.h"
 
@@ -30,16 +31,9 @@ static SourceLoc entry_loc(const Doubter *d, IsaId id) {
     return port_loc(d->port, d->target->isa_entries[id].source);
 }
 
-static uint32_t pattern_length(const PatternNode *pattern) {
-    uint32_t length = 0;
-    for (uint32_t pending = 1; pending; pending--)
-        pending += pattern[length++].count;
-    return length;
-}
-
 static bool have_one_meaning(const Target *target, const IsaEntry *a, const IsaEntry *b) {
     const PatternNode *x = &target->patterns[a->meaning], *y = &target->patterns[b->meaning];
-    for (uint32_t left = pattern_length(x); left; left--, x++, y++) {
+    for (const PatternNode *end = pattern_end(x); x != end; x++, y++) {
         if (x->op != y->op || x->mode != y->mode || x->count != y->count || x->value != y->value)
             return false;
         if (x->op == OP_OPERAND ? isa_operand(target, a, x->id) != isa_operand(target, b, y->id)
@@ -77,8 +71,7 @@ static void doubt_twin(Doubter *d, IsaId id) {
 static void doubt_modes(Doubter *d, IsaId id) {
     const Target *target = d->target;
     const IsaEntry *entry = &target->isa_entries[id];
-    const PatternNode *node = &target->patterns[entry->meaning];
-    for (uint32_t left = pattern_length(node); left; left--, node++) {
+    FOR_EACH_NODE (node, meaning_of(target, id)) {
         const IsaOperand *operand =
             node->op == OP_OPERAND ? isa_operand(target, entry, node->id) : NULL;
         if (!operand || operand->kind != TYPE_REGISTER || regset_is_empty(operand->registers))
@@ -92,6 +85,22 @@ static void doubt_modes(Doubter *d, IsaId id) {
                  mode_rtl_name(node->mode, target->machine->layout.unit_bits),
                  target_text(target, bank->name));
     }
+}
+
+/* Several comparisons, each into a register that the meaning names. */
+static void doubt_flags(Doubter *d, IsaId id) {
+    const Target *target = d->target;
+    const Bank *bank = NULL;
+    unsigned count = 0;
+    FOR_EACH_NODE (node, meaning_of(target, id)) {
+        if (node->op != OP_SET || node[1].op != OP_REG || !op_is(node[2].op, OPF_COMPARES))
+            continue;
+        bank = &target->banks[target->registers[node[1].id].bank];
+        count += bank->mode != MODE_I1;
+    }
+    if (count > 1 && bank->mode != MODE_I1)
+        warn(d, port_bank_loc(d->port, bank), "'%s' seems to hold flags; give it mode BI",
+             target_text(target, bank->name));
 }
 
 static bool has_reservation(const Target *target, AttributeRow row) {
@@ -119,6 +128,7 @@ static void doubt_instruction(Doubter *d, IsaId id) {
              port_syntax(d->port, id));
     doubt_twin(d, id);
     doubt_modes(d, id);
+    doubt_flags(d, id);
     doubt_reservation(d, id);
 }
 

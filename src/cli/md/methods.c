@@ -2,6 +2,8 @@
  * routine. Copies, the frame's traffic and the probe's own calls are left out. */
 #include "cli/md/check.h"
 
+#include <ctype.h>
+
 enum { MAX_SHOWN = 8 };
 
 typedef struct {
@@ -11,48 +13,49 @@ typedef struct {
     const char *routine;
 } Method;
 
+/* Null for a form that only holds others together, as that of a carry chain does. */
 static const Rule *first_rule(const Target *target, FormId form) {
-    const Rule *rule = target->rules;
-    while (rule->form != form && rule + 1 != target->rules + target->rules_count)
-        rule++;
-    return rule;
+    for (uint32_t i = 0; i < target->rules_count; i++)
+        if (target->rules[i].form == form)
+            return &target->rules[i];
+    return NULL;
+}
+
+static unsigned cost_of(const Target *target, FormId form) {
+    const Rule *rule = first_rule(target, form);
+    return rule ? rule->cost : 0;
 }
 
 static bool only_moves(const Target *target, FormId form) {
-    Op root = target->patterns[first_rule(target, form)->pattern].op;
+    const Rule *rule = first_rule(target, form);
+    Op root = rule ? target->patterns[rule->pattern].op : OP_NOP;
     return root == OP_MEM || root == OP_STORE || root == OP_OPERAND;
 }
 
-/* A carry chain has no rule, and costs only what its links do. */
-static unsigned cost_of_form(const Target *target, FormId form) {
-    const Rule *rule = first_rule(target, form);
-    return rule->form == form ? rule->cost : 0;
-}
-
-/* A compare, or a link of a chain, is an operand that fills a line by itself. */
-static void add_lines(Method *method, const MInst *inst, FormId id, int64_t first) {
+/* A line that is just an operand is a compare, or a link of a chain. */
+static void add_lines(Method *method, const MInst *inst, FormId id, int64_t first_operand) {
     const Target *target = method->mf->target;
     const Form *form = &target->forms[id];
     const char *line = target_text(target, form->output ? form->name : form->text);
-    for (; *line; line += *line == '\n') {
+    for (; *line; line = strchrnul(line, '\n'), line += *line == '\n') {
         int length = (int)strcspn(line, " \t\n%");
-        if (length && ++method->count <= MAX_SHOWN)
-            buffer_printf(&method->mnemonics, " %.*s", length, line);
-        const MOperand *nested =
-            *line == '%' ? &inst->operands[first + strtol(line + 1, NULL, 10)] : NULL;
+        const MOperand *nested = *line == '%' && isdigit((unsigned char)line[1])
+                                     ? &inst->operands[first_operand + strtol(line + 1, NULL, 10)]
+                                     : NULL;
         if (nested && nested->kind == MO_FORM)
             add_lines(method, inst, nested->id, nested->value);
-        line = strchrnul(line, '\n');
+        else if (length && ++method->count <= MAX_SHOWN)
+            buffer_printf(&method->mnemonics, " %.*s", length, line);
     }
 }
 
 static void add_instruction(Method *method, const MInst *inst) {
     const Target *target = method->mf->target;
     add_lines(method, inst, inst->form, 0);
-    method->cost += cost_of_form(target, inst->form);
+    method->cost += cost_of(target, inst->form);
     for (uint32_t i = 0; i < inst->operand_count; i++)
         if (inst->operands[i].kind == MO_FORM)
-            method->cost += cost_of_form(target, inst->operands[i].id);
+            method->cost += cost_of(target, inst->operands[i].id);
 }
 
 static const MOperand *find_operand(const MInst *inst, MOperandKind kind) {

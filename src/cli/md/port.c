@@ -4,6 +4,8 @@
 #include "md/open.h"
 #include "target/isa/encode.h"
 
+#include <ctype.h>
+
 static void note_place(Port *port, SourceLoc loc) {
     Context *context = port->context;
     SourcePlace place = source_place(context, loc);
@@ -34,6 +36,14 @@ SourceLoc port_directive_loc(const Port *port, const char *head) {
     return NO_LOC;
 }
 
+SourceLoc port_bank_loc(const Port *port, const Bank *bank) {
+    VEC_FOR_EACH (directive, &port->directives)
+        if (sexp_is(*directive, "define_registers") &&
+            strcmp((*directive)->items[1]->text, target_text(port->target, bank->name)) == 0)
+            return (*directive)->loc;
+    return NO_LOC;
+}
+
 bool port_has_instruction(const Port *port, IsaId id) {
     const IsaEntry *entry = &port->target->isa_entries[id];
     return entry->kind == ISA_INSTRUCTION && port->target->conditions[entry->condition];
@@ -45,8 +55,10 @@ const char *port_syntax(const Port *port, IsaId id) {
     Buffer out = {0};
     for (const char *at = target_text(target, entry->syntax); *at;) {
         unsigned index;
+        bool is_in_word = out.length && isalnum((unsigned char)out.data[out.length - 1]);
         if (isa_read_operand(&at, &index))
-            buffer_text(&out, target_text(target, isa_operand(target, entry, index)->name));
+            buffer_printf(&out, is_in_word ? "{%s}" : "%s",
+                          target_text(target, isa_operand(target, entry, index)->name));
         else
             buffer_char(&out, *at++);
     }

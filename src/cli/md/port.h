@@ -22,6 +22,7 @@ bool port_open(Port *port, Context *context, const char *name, const char *const
 SourceLoc port_loc(const Port *port, Text source);
 /* Of the first directive with this head, or NO_LOC. */
 SourceLoc port_directive_loc(const Port *port, const char *head);
+SourceLoc port_bank_loc(const Port *port, const Bank *bank);
 
 /* Whether it is a real instruction that exists under the options in force. */
 bool port_has_instruction(const Port *port, IsaId id);

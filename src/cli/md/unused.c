@@ -9,6 +9,7 @@ typedef struct {
     Context *context;
     const Target *target;
     Map is_written; /* by the Name of a word */
+    Map has_rule;   /* by a "file:line", for a mnemonic that an operand completes */
 } Survey;
 
 static bool is_word_character(char c) {
@@ -29,6 +30,9 @@ static void note_words(Survey *survey, Text text) {
 
 static bool is_written(Survey *survey, const IsaEntry *entry) {
     const char *mnemonic = target_text(survey->target, entry->mnemonic);
+    bool has_suffix = target_text(survey->target, entry->syntax)[strlen(mnemonic)] == '%';
+    if (has_suffix)
+        return map_get(&survey->has_rule, entry->source);
     return map_get(&survey->is_written, name_of(&survey->context->names, mnemonic));
 }
 
@@ -59,10 +63,17 @@ static void note_aliases(Survey *survey) {
 
 IndexVec check_find_unused(const Port *port) {
     const Target *target = port->target;
-    Survey survey = {port->context, target, {0}};
-    for (uint32_t i = 0; i < target->rules_count; i++)
-        if (target->conditions[target->rules[i].condition])
-            note_words(&survey, target->forms[target->rules[i].form].text);
+    Survey survey = {.context = port->context, .target = target};
+    for (uint32_t i = 0; i < target->rules_count; i++) {
+        const Form *form = &target->forms[target->rules[i].form];
+        if (!target->conditions[target->rules[i].condition])
+            continue;
+        note_words(&survey, form->text);
+        map_put(&port->context->arena, &survey.has_rule, form->source, true);
+    }
+    for (uint32_t i = 0; i < target->branch_twins_count; i++)
+        map_put(&port->context->arena, &survey.has_rule,
+                target->forms[target->branch_twins[i].annulling].source, true);
     for (uint32_t i = 0; i < target->routines_count; i++)
         note_words(&survey, target->routines[i].text);
     note_aliases(&survey);

@@ -13,8 +13,10 @@ static void declare(Generator *gen, const Sexp *directive) {
     Context *context = gen->context;
     if (!sexp_expect(context, directive, 1, SEXP_STRING, "a name in quotes") ||
         !sexp_expect(context, directive, 2, SEXP_STRING, "the values in quotes") ||
-        !sexp_item(context, directive, 3, "a default"))
+        !sexp_item(context, directive, 3, "a default")) {
+        gen->lacks_foundation = true;
         return;
+    }
     Attribute attribute = {.name = directive->items[1], .usual = directive->items[3]};
     const Attribute *earlier = attribute_find(gen, attribute.name->text);
     if (earlier) {

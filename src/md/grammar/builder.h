@@ -182,6 +182,8 @@ Rtx *meaning_read_value(DraftReader *reader, const Sexp *expression, Mode mode);
 /* "plus:SI" gives "plus" and the mode; void if there is none. */
 const char *meaning_split_mode(GrammarBuilder *builder, SourceLoc loc, const char *text,
                                Mode *mode);
+/* "; did you mean ..." among operands and registers. */
+const char *meaning_name_hint(const GrammarBuilder *builder, const char *wrong);
 const char *reader_key(const DraftReader *reader, const char *name);
 const Sexp *reader_pinned_case(const DraftReader *reader, const char *name);
 
@@ -193,6 +195,13 @@ Rtx *idioms_reword(const GrammarBuilder *builder, const Draft *draft, Rtx *x);
 
 /* inverted.c: `not`, `and` and `ior` from `nand` and `nor`. */
 void inverted_derive(GrammarBuilder *builder);
+
+/* unsound.c */
+/* Leaves out a directive that has a mistake, and all that use what it declares. */
+void unsound_set_aside(GrammarBuilder *builder, const Sexp *directive);
+bool unsound_is_aside(const GrammarBuilder *builder, const Sexp *directive);
+/* Whether an instruction or alias with this mnemonic was left out. */
+bool unsound_has_mnemonic(const GrammarBuilder *builder, const char *mnemonic);
 
 /* text.c */
 /* Syntax with operands by name, as a form's text. Read the meaning first. */
@@ -225,6 +234,8 @@ void instruction_define(GrammarBuilder *builder, const Sexp *directive);
 /* Reads a meaning over named operands into copies of `start`, and derives their rules. */
 void instruction_derive(GrammarBuilder *builder, const Draft *start, const Sexp *syntax,
                         const Sexp *meaning);
+/* Reports the operands of the meaning that the text leaves out. */
+void instruction_check_shown(GrammarBuilder *builder, const Draft *draft, const Sexp *syntax);
 void insn_define(GrammarBuilder *builder, const Sexp *directive);
 
 /* shapes.c, control.c */

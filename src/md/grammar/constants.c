@@ -79,7 +79,8 @@ static StepVec find_steps(GrammarBuilder *builder) {
         if (!find_operands(&step))
             continue;
         VEC_FOR_EACH (directive, &builder->gen->directives)
-            if (constants_relocates(*directive, step.draft->operands[step.immediate].decl) &&
+            if (!unsound_is_aside(builder, *directive) &&
+                constants_relocates(*directive, step.draft->operands[step.immediate].decl) &&
                 read_relocation(builder, *directive, &step))
                 VEC_PUSH(builder->arena, &steps, step);
     }

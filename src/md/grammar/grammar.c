@@ -9,12 +9,15 @@ static void declare_effect(GrammarBuilder *builder, const Sexp *directive) {
 }
 
 static void declare(GrammarBuilder *builder, const Sexp *directive) {
+    uint32_t errors = diag_error_count(builder->context);
     if (sexp_is(directive, "define_operand"))
         operands_declare(builder, directive);
     else if (sexp_is(directive, "define_effect"))
         declare_effect(builder, directive);
     else
         constraints_declare(builder, directive);
+    if (diag_error_count(builder->context) != errors)
+        unsound_set_aside(builder, directive);
 }
 
 static void define(GrammarBuilder *builder, const Sexp *directive) {
@@ -24,7 +27,7 @@ static void define(GrammarBuilder *builder, const Sexp *directive) {
     else if (sexp_is(directive, "define_insn") || sexp_is(directive, "define_insn_and_split"))
         insn_define(builder, directive);
     if (diag_error_count(builder->context) != errors)
-        map_put(builder->arena, &builder->has_failed, directive->loc, true);
+        unsound_set_aside(builder, directive);
 }
 
 /* Index 0 of each table means "none". */
@@ -107,16 +110,12 @@ void gen_read_grammar(Generator *gen) {
     gen->machine.grammar.address = NO_NONTERMINAL;
     reserve_null_entries(gen);
 
-    uint32_t errors = diag_error_count(context);
     VEC_FOR_EACH (directive, &gen->directives)
         declare(builder, *directive);
-    if (diag_error_count(context) != errors) {
-        gen->grammar_builder = NULL;
-        return;
-    }
     constraints_finish(builder);
     VEC_FOR_EACH (directive, &gen->directives)
-        define(builder, *directive);
+        if (!unsound_is_aside(builder, *directive))
+            define(builder, *directive);
     skips_derive(builder);
     constants_derive(builder);
     inverted_derive(builder);

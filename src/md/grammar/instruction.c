@@ -90,8 +90,8 @@ static void derive_target_cases(GrammarBuilder *builder, const Derivation *deriv
     }
 }
 
-static void check_operands_shown(GrammarBuilder *builder, const Draft *draft, const Sexp *syntax) {
-    for (unsigned i = 0; draft->is_real && i < draft->operand_count; i++)
+void instruction_check_shown(GrammarBuilder *builder, const Draft *draft, const Sexp *syntax) {
+    for (unsigned i = 0; i < draft->operand_count; i++)
         if (!draft->operands[i].is_implicit &&
             !strstr(draft->text, arena_printf(builder->arena, "%%%u", i)))
             diag_error(builder->context, syntax->loc, "the syntax doesn't show operand '%s'",
@@ -138,7 +138,8 @@ static void derive(GrammarBuilder *builder, Derivation *derivation) {
     reader.adds_shown_operands = draft->is_real;
     draft->text = text_from_syntax(&reader, derivation->syntax);
     draft->finds_early_definitions = !draft->is_real;
-    check_operands_shown(builder, draft, derivation->syntax);
+    if (draft->is_real)
+        instruction_check_shown(builder, draft, derivation->syntax);
     if (errors == diag_error_count(builder->context) && draft->builtin)
         derive_builtin(builder, derivation, draft);
     if (errors != diag_error_count(builder->context) ||

@@ -78,7 +78,7 @@ static Rtx *read_register(DraftReader *reader, const Sexp *x, HardReg reg, Mode 
     return named_operand(reader, x, operand, mode);
 }
 
-static const char *name_hint(const GrammarBuilder *builder, const char *wrong) {
+const char *meaning_name_hint(const GrammarBuilder *builder, const char *wrong) {
     Spelling search = spelling_start(wrong);
     VEC_FOR_EACH (decl, &builder->operands)
         spelling_consider(&search, (*decl)->name);
@@ -104,7 +104,7 @@ static Rtx *read_name(DraftReader *reader, const Sexp *x) {
     if (reg != NO_REG)
         return read_register(reader, x, reg, mode);
     diag_error(builder->context, x->loc, "'%s' is no operand and no register%s", name,
-               name_hint(builder, name));
+               meaning_name_hint(builder, name));
     return invalid(reader, x);
 }
 

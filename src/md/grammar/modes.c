@@ -108,6 +108,16 @@ static void check_extension(const Inference *inference, const Rtx *x) {
                mode_rtl_name(x->kids[0]->mode, unit), mode_rtl_name(x->mode, unit));
 }
 
+/* Or the flag would give its mode to the whole instruction. */
+static void check_sum_of_flag(const Inference *inference, const Rtx *x) {
+    for (unsigned i = 0; (x->op == OP_PLUS || x->op == OP_MINUS) && i < x->count; i++)
+        if (x->mode == MODE_I1 && x->kids[i]->op == OP_REG)
+            diag_error(inference->builder->context, x->kids[i]->loc,
+                       "a flag has one bit; to add it, write (zero_extend:%s FLAG)",
+                       mode_rtl_name(inference->builder->gen->machine.layout.word_mode,
+                                     inference->builder->gen->machine.layout.unit_bits));
+}
+
 static void assign(const Inference *inference, Rtx *x, Mode expected) {
     const GrammarBuilder *builder = inference->builder;
     x->mode = natural_mode(x);
@@ -123,6 +133,7 @@ static void assign(const Inference *inference, Rtx *x, Mode expected) {
         x->value = (int64_t)bits_signed((Bits)x->value & bits_mask(x->mode), x->mode);
     assign_kids(inference, x);
     check_extension(inference, x);
+    check_sum_of_flag(inference, x);
 }
 
 void modes_infer(const GrammarBuilder *builder, const Draft *draft, Rtx *x, Mode expected) {

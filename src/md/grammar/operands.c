@@ -347,6 +347,7 @@ static void derive_case(GrammarBuilder *builder, const Sexp *item, Nonterminal r
     DraftReader reader = {.builder = builder, .draft = draft, .scope = ""};
     draft->meaning = meaning_read_value(&reader, item->items[1], mode);
     draft->text = text_from_syntax(&reader, item->items[0]);
+    instruction_check_shown(builder, draft, item->items[0]);
     draft_read_clauses(builder, draft, item, 2);
     if (errors != diag_error_count(builder->context) || draft->meaning->mode != mode)
         return;

@@ -6,8 +6,9 @@
 #include "target/isa/reader.h"
 
 typedef struct {
-    const char *name; /* "" for the one that the choice's bare name stands for */
-    unsigned width;   /* 0 unless it is one word of this width in each case that has it */
+    const char *name;   /* "" for the one that the choice's bare name stands for */
+    unsigned width;     /* 0 unless it is one word of this width in each case that has it */
+    SourceLoc odd_case; /* the first that makes it so */
 } PartInfo;
 
 typedef struct {
@@ -65,6 +66,8 @@ void formula_add_name(IsaBuilder *b, Draft *draft, const char *name, SourceLoc l
 
 /* shorthands.c */
 void shorthands_declare(IsaBuilder *b);
+/* "; did you mean ..." for a list that uses no define_encoding. */
+const char *shorthands_hint(const IsaBuilder *b, const Sexp *use);
 /* The list, with each use of a define_encoding replaced by its items. */
 const Sexp *shorthands_expand(IsaBuilder *b, const Sexp *list);
 

@@ -283,17 +283,16 @@ void entries_read(IsaBuilder *b) {
     }
     VEC_PUSH(b->arena, &gen->isa_entries, (IsaEntry){.kind = ISA_CASE});
     VEC_PUSH(b->arena, &b->entries, (EntryInfo){0});
-    SourceLoc failed = NO_LOC; /* an iterator's copies would repeat a mistake */
     VEC_FOR_EACH (item, &gen->directives) {
         uint32_t errors = diag_error_count(b->context);
-        if (map_get(&b->grammar->has_failed, (*item)->loc))
+        if (unsound_is_aside(b->grammar, *item))
             continue;
-        if ((*item)->loc != failed && sexp_is(*item, "define_instruction"))
+        if (sexp_is(*item, "define_instruction"))
             read_instruction(b, *item);
-        else if ((*item)->loc != failed && sexp_is(*item, "define_alias"))
+        else if (sexp_is(*item, "define_alias"))
             read_alias(b, *item);
         if (errors != diag_error_count(b->context))
-            failed = (*item)->loc;
+            unsound_set_aside(b->grammar, *item);
     }
     for (unsigned i = 0; i < ISA_MAX_ARGS; i++) /* for isa_arg_operands */
         VEC_PUSH(b->arena, &gen->isa_operand_ids, 0);

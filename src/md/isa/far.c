@@ -229,7 +229,8 @@ static uint32_t derive(IsaBuilder *b, IsaId id) {
 void far_branches_derive(IsaBuilder *b) {
     for (uint32_t id = 1; id < b->entries.count; id++) {
         EntryInfo source = b->entries.items[id];
-        if (entry_at(b, id)->kind != ISA_INSTRUCTION)
+        if (entry_at(b, id)->kind != ISA_INSTRUCTION ||
+            unsound_is_aside(b->grammar, source.directive))
             continue;
         const Sexp *clause = sexp_find(source.directive, "far");
         if (!clause)

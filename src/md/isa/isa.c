@@ -113,15 +113,16 @@ void gen_read_isa(Generator *gen) {
     VEC_PUSH(arena, &b.flags, "fixed_size");
     VEC_PUSH(arena, &gen->isa_templates, (IsaRange){0});
 
-    void (*const steps[])(IsaBuilder *) = {lexicon_build,     spellings_build, far_branches_derive,
-                                           relocations_build, read_directives, forms_match,
-                                           read_padding,      interrupts_read, shortenings_derive};
+    void (*const checks[])(IsaBuilder *) = {decoding_build, lexicon_build, spellings_build,
+                                            far_branches_derive, read_directives};
+    void (*const steps[])(IsaBuilder *) = {relocations_build, forms_match, read_padding,
+                                           interrupts_read, shortenings_derive};
     shorthands_declare(&b);
-    /* These three can pass over an instruction that has a mistake. The rest would miss it. */
     entries_read(&b);
     relocations_read_functions(&b);
-    if (!b.has_unsound_choice)
-        decoding_build(&b);
+    /* The first few pass over an instruction that has a mistake. The rest would miss it. */
+    for (size_t i = 0; i < COUNT_OF(checks) && !b.has_unsound_choice; i++)
+        checks[i](&b);
     for (size_t i = 0; i < COUNT_OF(steps) && diag_error_count(gen->context) == 0; i++)
         steps[i](&b);
     isa_view(&b);

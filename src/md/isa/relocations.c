@@ -42,7 +42,8 @@ static const Sexp *read_filled_operands(IsaBuilder *b, Sexp *names) {
     for (uint32_t i = 0; i < names->count; i++) {
         const OperandDecl *decl = operand_find(b->grammar, names->items[i]->text);
         if (!decl || decl->kind != TYPE_IMMEDIATE)
-            diag_error(b->context, names->items[i]->loc, "expected the name of an immediate");
+            diag_error(b->context, names->items[i]->loc, "expected the name of an immediate%s",
+                       decl ? "" : meaning_name_hint(b->grammar, names->items[i]->text));
         else
             b->gen->isa_operands.items[operand_id_of(b, decl)].takes_functions = true;
     }
@@ -89,7 +90,7 @@ void relocations_read_functions(IsaBuilder *b) {
     b->function_operands = ARENA_ARRAY(b->arena, const Sexp *, b->gen->directives.count + 1);
     VEC_PUSH(b->arena, &b->gen->isa_functions, (IsaFunction){0});
     VEC_FOR_EACH (directive, &b->gen->directives)
-        if (sexp_is(*directive, "define_relocation"))
+        if (sexp_is(*directive, "define_relocation") && !unsound_is_aside(b->grammar, *directive))
             read_function(b, *directive);
 }
 

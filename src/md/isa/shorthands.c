@@ -33,7 +33,7 @@ static Sexp *substitute_name(IsaBuilder *b, Sexp *name, const Sexp *head, const 
         Sexp *argument = use->items[i];
         if (!name->text[length])
             return argument;
-        return sexp_atom(b->arena, SEXP_NAME, argument->loc,
+        return sexp_atom(b->arena, SEXP_NAME, name->loc,
                          arena_printf(b->arena, "%s%s", argument->text, name->text + length));
     }
     return name;
@@ -74,6 +74,13 @@ static Sexp *expand_group(IsaBuilder *b, const Sexp *group, unsigned depth) {
     for (uint32_t i = 0; i < group->count; i++)
         expand_item(b, group->items[i], &items, depth);
     return sexp_group(b->arena, group->kind, group->loc, items.items, items.count);
+}
+
+const char *shorthands_hint(const IsaBuilder *b, const Sexp *use) {
+    Spelling search = spelling_start(sexp_head(use));
+    VEC_FOR_EACH (shorthand, &b->shorthands)
+        spelling_consider(&search, sexp_head((*shorthand)->items[1]));
+    return *search.wrong ? spelling_hint(b->arena, &search) : "";
 }
 
 const Sexp *shorthands_expand(IsaBuilder *b, const Sexp *list) {

@@ -76,6 +76,8 @@ static void store_spellings(IsaBuilder *b, IsaId id) {
 void spellings_build(IsaBuilder *b) {
     for (uint32_t id = 1; id < b->entries.count; id++) {
         const IsaEntry *entry = entry_at(b, id);
+        if (unsound_is_aside(b->grammar, b->entries.items[id].directive))
+            continue;
         if (entry->kind == ISA_ALIAS)
             read_alias(b, (IsaId)id);
         else if (entry->words.count && has_longer_namesake(b, entry))

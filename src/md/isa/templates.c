@@ -152,6 +152,7 @@ static void report_no_match(Matching *m, const char *statement) {
     Buffer mnemonic = {0};
     buffer_append(&mnemonic, statement, (size_t)(isa_skip_mnemonic(statement) - statement));
     const IsaWordSlot *word = isa_find_word(&m->b->view, statement, mnemonic.length);
+    m->has_failed |= unsound_has_mnemonic(m->b->grammar, buffer_string(&mnemonic));
     fail(m,
          word && word->entries.count ? "has no syntax that takes the template's operands"
                                      : "is no alias, and no instruction with an encoding",

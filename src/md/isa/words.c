@@ -9,6 +9,7 @@ typedef struct {
     unsigned width;
     bool is_constant;
     uint64_t bits;
+    SourceLoc odd_case; /* of a part: the first case in which it has another width */
 } Item;
 
 static int find_part(const OperandInfo *choice, const char *name) {
@@ -22,12 +23,17 @@ static bool resolve_part(IsaBuilder *b, const OperandInfo *choice, const Sexp *n
                          const char *part, Item *item) {
     int index = find_part(choice, part);
     if (index < 0) {
-        diag_error(b->context, name->loc, "no case of '%s' has %s", choice->decl->name,
-                   *part ? arena_printf(b->arena, "a part '%s'", part) : "an encoding");
+        Spelling search = spelling_start(part);
+        VEC_FOR_EACH (known, &choice->parts)
+            spelling_consider(&search, known->name);
+        diag_error(b->context, name->loc, "no case of '%s' has %s%s", choice->decl->name,
+                   *part ? arena_printf(b->arena, "a part '%s'", part) : "an encoding",
+                   *part ? spelling_hint(b->arena, &search) : "");
         return false;
     }
     item->slice.part = (uint8_t)index;
     item->width = choice->parts.items[index].width;
+    item->odd_case = choice->parts.items[index].odd_case;
     return true;
 }
 
@@ -45,10 +51,17 @@ static bool resolve_name(IsaBuilder *b, IsaId id, const Sexp *name, Item *item) 
     if (operand->decl->kind == TYPE_CHOICE)
         return resolve_part(b, operand, name, name->text + length + (name->text[length] != 0),
                             item);
-    const char *problem = name->text[length]            ? "is no choice, so it has no parts"
-                          : !item->width                ? "is declared with no width"
-                          : operand->decl->is_irregular ? "is more than a distance from (pc)"
-                                                        : NULL;
+    if (operand->decl->is_irregular) {
+        diag_error(
+            b->context, operand->decl->loc,
+            "to be encoded, '%s' must be (pc) or (here), plus a number, plus (field) times a "
+            "power of two",
+            own);
+        return false;
+    }
+    const char *problem = name->text[length] ? "is no choice, so it has no parts"
+                          : !item->width     ? "is declared with no width"
+                                             : NULL;
     if (problem)
         diag_error(b->context, name->loc, "operand '%s' %s", own, problem);
     return !problem;
@@ -58,8 +71,8 @@ static bool read_field(IsaBuilder *b, IsaId id, const Sexp *name, Item *item) {
     if (!resolve_name(b, id, name, item))
         return false;
     if (!item->width)
-        diag_error(b->context, name->loc,
-                   "'%s' differs in width from case to case, so it must stand between words",
+        diag_error(b->context, item->odd_case ? item->odd_case : name->loc,
+                   "'%s' differs in width from case to case, so it cannot be inside a word",
                    name->text);
     return item->width != 0;
 }
@@ -96,7 +109,8 @@ static bool read_binary(IsaBuilder *b, const Sexp *string, Item *item) {
 static bool read_constant(IsaBuilder *b, const Sexp *pair, Item *item) {
     if (pair->kind != SEXP_LIST || pair->count != 2 || pair->items[0]->kind != SEXP_INT) {
         diag_error(b->context, pair->loc,
-                   "expected an operand, (VALUE WIDTH), binary digits in quotes or (bits ...)");
+                   "expected an operand, (VALUE WIDTH), binary digits in quotes or (bits ...)%s",
+                   shorthands_hint(b, pair));
         return false;
     }
     unsigned width = (unsigned)gen_integer(b->gen, pair, 1, 1, 64);
@@ -256,10 +270,13 @@ static CasePart case_part(IsaBuilder *b, OperandInfo *choice, IsaId id, const ch
     const IsaWord *word = words.count == 1 ? &b->gen->isa_words.items[words.first] : NULL;
     unsigned width = word && word->kind == ISA_WORD ? word->width : 0;
     if (find_part(choice, name) < 0)
-        VEC_PUSH(b->arena, &choice->parts, (PartInfo){name, width});
+        VEC_PUSH(b->arena, &choice->parts, (PartInfo){name, width, NO_LOC});
     unsigned index = (unsigned)find_part(choice, name);
-    if (choice->parts.items[index].width != width)
-        choice->parts.items[index].width = 0;
+    PartInfo *part = &choice->parts.items[index];
+    if (part->width && part->width != width) {
+        part->width = 0;
+        part->odd_case = b->entries.items[id].directive->loc;
+    }
     return (CasePart){id, index, words};
 }
 
@@ -286,6 +303,39 @@ static void read_case_parts(IsaBuilder *b, OperandInfo *choice, IsaId id, CasePa
     }
 }
 
+static bool have_same_words(const Generator *gen, IsaRange a, IsaRange b) {
+    for (uint32_t i = 0; i < a.count && a.count == b.count; i++) {
+        const IsaWord *x = &gen->isa_words.items[a.first + i],
+                      *y = &gen->isa_words.items[b.first + i];
+        if (x->bits != y->bits || x->width != y->width)
+            return false;
+    }
+    return a.count == b.count;
+}
+
+static bool have_same_parts(const IsaBuilder *b, const IsaEntry *x, const IsaEntry *y) {
+    const IsaRange *parts = b->gen->isa_parts.items;
+    for (uint32_t i = 0; i < x->parts.count; i++)
+        if (!have_same_words(b->gen, parts[x->parts.first + i], parts[y->parts.first + i]))
+            return false;
+    return x->parts.count > 0;
+}
+
+/* Conditions that share their bits decode as the first. That suits only another spelling of it. */
+static void check_cases_differ(IsaBuilder *b, IsaRange cases) {
+    for (uint32_t id = cases.first; id < cases.first + cases.count; id++) {
+        const Sexp *item = b->entries.items[id].directive;
+        for (uint32_t earlier = cases.first; earlier < id; earlier++) {
+            const Sexp *other = b->entries.items[earlier].directive;
+            if (entry_at(b, id)->operand_count + entry_at(b, earlier)->operand_count == 0 &&
+                have_same_parts(b, entry_at(b, id), entry_at(b, earlier)) &&
+                !sexp_equal(item->items[1], other->items[1]))
+                diag_error(b->context, item->loc, "case '%s' has the same bits as '%s'",
+                           item->items[0]->text, other->items[0]->text);
+        }
+    }
+}
+
 void words_read_parts(IsaBuilder *b, uint16_t choice) {
     OperandInfo *info = &b->operands[choice];
     IsaRange cases = b->gen->isa_operands.items[choice].cases;
@@ -299,4 +349,5 @@ void words_read_parts(IsaBuilder *b, uint16_t choice) {
     }
     VEC_FOR_EACH (part, &found)
         b->gen->isa_parts.items[entry_at(b, part->id)->parts.first + part->part] = part->words;
+    check_cases_differ(b, cases);
 }

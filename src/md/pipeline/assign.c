@@ -104,11 +104,13 @@ static void assign(Assigner *assigner, AttributeSubject subject) {
 
 void pipeline_assign_rows(Generator *gen, GeneratedPipeline *pipeline) {
     PipelineModel *model = &pipeline->model;
+    uint32_t errors = diag_error_count(gen->context);
     Assigner assigner = {.gen = gen,
                          .pipeline = pipeline,
                          .units = function_units_read(model, &gen->directives),
                          .declared_count = model->reservations.count};
-    if (assigner.declared_count + assigner.units.uses.count == 0 || diag_error_count(gen->context))
+    if (assigner.declared_count + assigner.units.uses.count == 0 ||
+        diag_error_count(gen->context) != errors)
         return;
     assigner.bits = ARENA_ARRAY(model->arena, uint8_t, assigner.units.uses.count);
     for (uint32_t i = 0; i < assigner.declared_count; i++) {

@@ -175,9 +175,11 @@ static GeneratedPipeline *read_model(Context *context, const SexpVec *directives
 }
 
 void gen_read_pipeline(Generator *gen) {
+    uint32_t errors = diag_error_count(gen->context);
     GeneratedPipeline *pipeline = gen->pipeline = read_model(gen->context, &gen->directives);
-    pipeline_assign_rows(gen, pipeline);
-    if (diag_error_count(gen->context))
+    if (diag_error_count(gen->context) == errors)
+        pipeline_assign_rows(gen, pipeline);
+    if (diag_error_count(gen->context) != errors)
         return;
     pipeline->automata = automata_build(&pipeline->model);
     store_reservations(gen, pipeline);

@@ -20,7 +20,7 @@ TIME_LIMIT = 100
 # Deleting one of these nearly always ends in a refusal, so they go less often.
 MAINSTAYS = {"add", "addi", "lui", "lw", "sw", "jal", "jalr", "host"}
 ADVICE = re.compile(r"(error: the compiler cannot \w|warning: there is no host_call).*\n"
-                    r".*note: an instruction that means [(\[]")
+                    r".*\n.*\n.*note: .*an instruction that means [(\[]")
 
 
 class Failure(Exception):

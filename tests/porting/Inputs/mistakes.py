@@ -101,6 +101,59 @@ MISTAKES = [
 ]
 
 
+def plover(name: str, old: str, new: str, words: str, command: str = "check") -> Mistake:
+    return Mistake(name, old, new, words, command, "plover")
+
+
+def egret(name: str, old: str, new: str, words: str, command: str = "check") -> Mistake:
+    return Mistake(name, old, new, words, command, "egret")
+
+
+MISTAKES += [
+    plover("sum-in-jump", '"jmp rd" (set (pc) rd)', '"jmp rd" (set (pc) (plus (pc) rd))',
+           "define_operand has the sum"),
+    plover("ret-keeps-sp", "(pop (pc))", "(set (pc) (mem:HI sp))", "cannot return"),
+    plover("call-forgets", '"call rd" [(push (pc)) (set (pc) rd)]', '"call rd" (set (pc) rd)',
+           "means the same as 'jmp rd'"),
+    plover("push-size", "[(set (mem:HI (minus sp 2)) x) (set sp (minus sp 2))]",
+           "[(set (mem:HI (minus sp 2)) x) (set sp (minus sp 4))]", "cannot call"),
+    plover("effect-arity", "(sum src (plus rd src))", "(sum (plus rd src))", "takes 2 operands"),
+    plover("effect-name", "(result (not rd))", "(reslt (not rd))", "did you mean 'result'"),
+    plover("part-name", "op [x rd x.reg] x.extra", "op [x rd x.reg] x.extr", "did you mean"),
+    plover("part-width", "(encoding (1 2))               (part", "(encoding (1 3)) (part",
+           "differs in width"),
+    plover("same-case", "(not z)          (encoding (2 4))", "(not z) (encoding (1 4))",
+           "same bits"),
+    plover("flag-in-word", "(plus (plus rd src) (zero_extend:HI c))", "(plus (plus rd src) c)",
+           "zero_extend:HI"),
+    plover("flags-as-words", "FLAGS BI", "FLAGS HI", "mode BI"),
+    plover("store-backwards", "(set place rd)", "(set rd place)", "cannot store"),
+    plover("device-in-ram", "console 0xff00", "console 0xf000", "memory"),
+    plover("memories-overlap", "(origin 0x8000)", "(origin 0x7000)", "overlap"),
+    plover("beyond-pointers", "(size 0x7f00)", "(size 0x17f00)", "pointer"),
+    plover("no-stack-pointer", "(stack_pointer sp) ", "", "stack_pointer"),
+    plover("one-pointer", "(frame_pointer r6)", "(frame_pointer r7)", "stack pointer"),
+    plover("bare-field", "(plus (pc) (field))", "(plus (pc) field)", "(field)"),
+    plover("encoding-name", "(encoding (unary 3))", "(encoding (unry 3))", "did you mean 'unary'"),
+    plover("encoding-operand", '(encoding "00100" rd)', '(encoding "00100" rs)',
+           "no operand of the syntax"),
+    plover("no-halt", '"hlt" (halt r0)', '"hlt" []', "cannot stop"),
+    egret("link-offset", "(return_address lr 8)", "(return_address lr 4)", "would return 4 past"),
+    egret("lasting-product", " (transient)", "", "(transient)"),
+    egret("sethi-shift", "(ashift upper 10)", "(ashift upper 12)", "any constant"),
+    egret("extends-unsigned", "(ashift upper 10)", "(ashift (sign_extend upper) 10)",
+          "declared unsigned"),
+    egret("delay-tests", '(nil) (eq_attr "type" "!jump")]', "]", "three tests"),
+    egret("untyped-call", "(encoding (1 2) far) (type jump))", "(encoding (1 2) far))",
+          "no delay slot"),
+    egret("slow-jump", '(eq_attr "type" "divide")   "nothing"', '(eq_attr "type" "jump") "nothing"',
+          "one cycle"),
+    egret("prefix", '"sethi 0, %r0"', '"sethi 0, r0"', "has no syntax"),
+    egret("relocated-operand", '"%lo(x)" simm', '"%lo(x)" simn', "did you mean 'simm'"),
+    egret("case-operand", '("rs+simm" (plus rs simm)', '("rs+simm" (plus rs rt)', "doesn't show"),
+]
+
+
 def lines_at_fault(text: str, mistake: Mistake, original: str) -> range:
     """Those of the directive that holds the first changed character."""
     start = original.index(mistake.old)
