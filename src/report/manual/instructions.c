@@ -64,6 +64,8 @@ static void add_timing(Buffer *out, const Target *target, AttributeRow row) {
     Delay delay = delay_of_row(target, row);
     json_int(out, "delaySlots", delay.slot_count);
     json_string(out, "annulsIf", annuls[delay.annul]);
+    json_int(out, "cycles", target_row_cycles(target, row));
+    json_int(out, "takenCycles", target_row_taken_cycles(target, row));
     json_begin_array(out, "reservationByAccess");
     for (MemoryAccess access = ACCESS_NONE; target->pipeline && access < ACCESS_COUNT; access++)
         json_int(out, NULL, pipeline_reservation(target->pipeline, row, access));
@@ -96,7 +98,7 @@ static void add_entry(Buffer *out, const Target *target, IsaId id) {
     json_end_object(out);
 }
 
-static void add_immediate(Buffer *out, const Target *target, const IsaOperand *operand) {
+static void add_immediate(Buffer *out, const IsaOperand *operand) {
     static const char *const bases[] = {
         [ISA_ABSOLUTE] = "", [ISA_FROM_HERE] = "here", [ISA_FROM_NEXT] = "next"};
     json_string(out, "base", bases[operand->base]);
@@ -105,6 +107,9 @@ static void add_immediate(Buffer *out, const Target *target, const IsaOperand *o
     json_wide(out, "bias", operand->bias);
     if (operand->has_exception)
         json_wide(out, "exception", operand->exception);
+}
+
+static void add_names(Buffer *out, const Target *target, const IsaOperand *operand) {
     json_begin_array(out, "names");
     for (uint32_t i = 0; i < operand->names.count; i++) {
         const IsaName *name = &target->isa_names[operand->names.first + i];
@@ -126,10 +131,29 @@ static void add_operand(Buffer *out, const Target *target, const IsaOperand *ope
     if (operand->kind == TYPE_REGISTER)
         manual_add_register_set(out, "registers", operand->registers);
     else if (operand->kind == TYPE_IMMEDIATE)
-        add_immediate(out, target, operand);
+        add_immediate(out, operand);
+    add_names(out, target, operand);
     json_int(out, "firstCase", operand->cases.first);
     json_int(out, "caseCount", operand->cases.count);
     json_end_object(out);
+}
+
+/* Each form that the compiler may choose. The page picks out those of a define_insn. */
+static void add_patterns(Buffer *out, const Target *target) {
+    json_begin_array(out, "patterns");
+    for (FormId id = 1; id < target->forms_count; id++) {
+        const Rule *rule = target->rules, *end = rule + target->rules_count;
+        while (rule != end && (rule->form != id || !target->conditions[rule->condition]))
+            rule++;
+        if (rule == end)
+            continue;
+        json_begin_object(out, NULL);
+        json_text(out, "name", target, target->forms[id].name);
+        json_text(out, "source", target, target->forms[id].source);
+        json_int(out, "cost", (rule->cost + INSTRUCTION_COST / 2) / INSTRUCTION_COST);
+        json_end_object(out);
+    }
+    json_end_array(out);
 }
 
 void manual_add_instructions(Buffer *out, const Target *target) {
@@ -141,4 +165,5 @@ void manual_add_instructions(Buffer *out, const Target *target) {
     for (uint32_t i = 0; i < target->isa_entries_count; i++)
         add_entry(out, target, (IsaId)i);
     json_end_array(out);
+    add_patterns(out, target);
 }

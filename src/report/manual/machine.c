@@ -106,7 +106,8 @@ static void add_convention(Buffer *out, const Convention *convention) {
     json_bool(out, "overflowsWhole", convention->overflows_whole);
     json_bool(out, "floatsMustLead", convention->floats_must_lead);
     json_bool(out, "alignsNamedPairs", convention->aligns_named_pairs);
-    json_bool(out, "hasSaveArea", convention->variadic == VARIADIC_SAVE_AREA);
+    json_int(out, "variadic", convention->variadic);
+    json_int(out, "returnOffset", convention->return_offset);
     json_int(out, "extensionBits", mode_bits(convention->extension));
     json_int(out, "reservedStack", convention->reserved_stack);
     json_int(out, "countRegister", convention->count_register);

@@ -9,8 +9,7 @@ function syntaxOf(entry) {
 function sliceLabel(entry, slice) {
     const operand = operandOf(entry, slice.operand);
     const name = operand.kind == 'choice' ? `${operand.name}#${slice.part}` : operand.name;
-    if (slice.from == 0 && (operand.kind == 'choice' || slice.width == operand.width))
-        return name;
+    if (slice.from == 0 && (operand.kind == 'choice' || slice.width == operand.width)) return name;
     const high = slice.from + slice.width - 1;
     return `${name}[${slice.width > 1 ? high + ':' : ''}${slice.from}]`;
 }
@@ -73,6 +72,9 @@ function timingOf(entry) {
         return `${i ? 'With an operand in memory' : 'Latency'}: ${counted(latency, 'cycle')}` +
                (id ? ` (${name}).` : '.');
     });
+    if (facts.entries.some(other => other.cycles > 1) && entry.cycles)
+        notes.push(`Takes ${counted(entry.cycles, 'cycle')}` +
+                   (entry.takenCycles ? `, and ${entry.takenCycles} more if taken.` : '.'));
     if (entry.delaySlots)
         notes.push(`Has ${counted(entry.delaySlots, 'delay slot')}` +
                    (entry.annulsIf ? `, skipped if the branch is ${entry.annulsIf}.` : '.'));
@@ -87,8 +89,7 @@ function directiveOf(entry) {
         const code = text.replace(/"(\\.|[^"\\])*"|;.*/g, '');
         lines.push(text);
         depth += code.split('(').length - code.split(')').length;
-        if (depth <= 0)
-            break;
+        if (depth <= 0) break;
     }
     return lines.join('\n');
 }
@@ -117,9 +118,10 @@ function rangeOf(operand) {
 
 function valuesOf(operand) {
     if (operand.kind == 'register')
-        return registerNames(operand.registers);
-    if (operand.kind == 'immediate')
-        return rangeOf(operand);
+        return registerNames(operand.registers) +
+               (operand.names.length ? `, written ${operand.names.map(([name]) => name).join(' ')}`
+                                     : '');
+    if (operand.kind == 'immediate') return rangeOf(operand);
     return casesOf(operand).map(syntaxOf).join('  |  ');
 }
 
@@ -146,8 +148,7 @@ function drawInstructions() {
         firsts.set(syntaxOf(entry).split(/\s/)[0], facts.entries.indexOf(entry));
     const index = [...firsts.keys()].sort().map(
         name => html('a', {href: `#entry-${firsts.get(name)}`}, name));
-    if (entries.length == 0)
-        return html('p', {}, 'The description gives no encodings.');
+    if (entries.length == 0) return html('p', {}, 'The description gives no encodings.');
     return [
         html('p', {}, 'Words are drawn in the order of memory, each from its highest bit down. A ',
              'dashed one is left out when its fields are 0, and NAME#N is part N of a choice. ',
@@ -164,5 +165,25 @@ function drawAliases() {
     return entries.length > 0 && [
         html('p', {}, 'The assembler takes these too. One with an encoding is a short form.'),
         entries.map(drawEntry)
+    ];
+}
+
+// An iterator's copies share their directive, which is shown once.
+function drawSequences() {
+    const articles =
+        [...Map.groupBy(facts.patterns, pattern => pattern.source)].flatMap(([source, copies]) => {
+            const text = directiveOf({source});
+            const distinct = key => [...new Set(copies.map(copy => copy[key]))];
+            if (!text.trimStart().startsWith('(define_insn')) return [];
+            return html('article', {class: 'sequence'},
+                        html('h4', {}, html('code', {}, distinct('name').join(', ')),
+                             definitionLink(source)),
+                        html('div', {class: 'code meaning'}, text),
+                        html('div', {class: 'timing'},
+                             `Cost, in instructions: ${distinct('cost').join(' or ')}.`));
+        });
+    return articles.length > 0 && [
+        html('p', {}, 'The compiler writes these for operations that no one instruction does.'),
+        articles
     ];
 }

@@ -124,6 +124,10 @@ function drawArguments(abi) {
         stack: 'on the stack',
         words: 'as integers of their size would'
     };
+    const variadics = [
+        'Variable arguments go as integers.', 'Variable arguments go as named ones do.',
+        'All arguments of a variadic function go on the stack.'
+    ];
     const isRegister = id => id < facts.registers.length;
     return list(
         describeLists('arguments', abi.arguments),
@@ -140,8 +144,7 @@ function drawArguments(abi) {
             ` and unions go ${passings[abi.aggregates]}.`,
         abi.wordLimit > 0 &&
             `A value of more than ${counted(abi.wordLimit, 'word')} goes by reference.`,
-        abi.hasSaveArea ? 'Variable arguments go as named ones do.'
-                        : 'Variable arguments go as integers.',
+        variadics[abi.variadic],
         isRegister(abi.countRegister) && `${registerNames([abi.countRegister])} tells a variadic ` +
                                              'function how many floating registers are in use.',
         isRegister(abi.entryRegister) &&
@@ -163,7 +166,9 @@ function drawStack(frame, abi) {
         `The stack grows down from ${registerNames([frame.stackPointer])}, which is aligned to ` +
             `${units(frame.align)} at a call.`,
         frame.linkRegister < facts.registers.length
-            ? `A call leaves its return address in ${registerNames([frame.linkRegister])}.`
+            ? `A call leaves its return address${
+                  abi.returnOffset ? `, less ${abi.returnOffset},` : ''} ` +
+                  `in ${registerNames([frame.linkRegister])}.`
             : `A call pushes its return address, of ${units(frame.returnAddressSize)}.`,
         abi.reservedStack > 0 &&
             `The caller leaves ${units(abi.reservedStack)} free before the stack arguments.`,

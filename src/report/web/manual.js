@@ -4,7 +4,7 @@
 const chapters = [
     ['Data', drawData()], ['Memory', drawMemory()], ['Registers', drawRegisters()],
     ['Operands', drawOperands()], ['Instructions', drawInstructions()], ['Aliases', drawAliases()],
-    ['Timing', drawTiming()], ['Calls', drawCalls()]
+    ['Sequences', drawSequences()], ['Timing', drawTiming()], ['Calls', drawCalls()]
 ].filter(([, contents]) => contents);
 
 document.title = `${targetTitle}: reference manual`;

@@ -84,6 +84,15 @@ def describes_a_cpu(browser: Browser) -> None:
     browser.screenshot(OUT / "instructions.png")
 
 
+def lists_sequences(browser: Browser) -> None:
+    browser.open(manual("riscv32"), 1000, 1400)
+    assert any('93; ecall"' in text for text in browser.texts(".sequence .meaning"))
+    browser.click("nav a", "Sequences")
+    browser.screenshot(OUT / "sequences.png")
+    browser.open(manual(WREN))
+    assert browser.texts("#Sequences") == []
+
+
 def suits_each_target(browser: Browser) -> None:
     for target in TARGETS:
         browser.open(explanation(target, "sample.c"))
@@ -99,7 +108,8 @@ def main() -> None:
     OUT.mkdir(exist_ok=True)
     browser = Browser(OUT / "profile")
     try:
-        for test in (follows_a_line, shows_spills, keeps_text, describes_a_cpu, suits_each_target):
+        for test in (follows_a_line, shows_spills, keeps_text, describes_a_cpu, lists_sequences,
+                     suits_each_target):
             test(browser)
             print("passed:", test.__name__, flush=True)
     finally:
