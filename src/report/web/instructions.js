@@ -96,7 +96,7 @@ function directiveOf(entry) {
 
 function drawEntry(entry) {
     const meaning =
-        entry.kind == 'alias' ? directiveOf(entry) : entry.meaning && formula(entry.meaning, entry);
+        entry.kind == 'alias' ? directiveOf(entry) : entry.meaning && meaningText(entry);
     return html('article', {id: `entry-${facts.entries.indexOf(entry)}`, class: entry.kind},
                 html('h4', {}, html('code', {}, syntaxOf(entry)), definitionLink(entry.source)),
                 drawWords(entry, entry.words),
@@ -155,7 +155,7 @@ function drawInstructions() {
              'NAME[3:0] counts the bits of the field, not of the value that it stands for. ',
              'The lines of a meaning happen at once. ', html('code', {}, 'next'),
              ' is the address after the instruction and its delay slots. Operators marked u are ',
-             'unsigned, and a suffix such as .i8 or .f64 gives a width other than the word’s.'),
+             'unsigned, and a suffix such as .i8 or .f64 gives a width other than a register’s.'),
         html('p', {class: 'index code'}, index), entries.map(drawEntry)
     ];
 }
@@ -183,7 +183,7 @@ function drawSequences() {
                              `Cost, in instructions: ${distinct('cost').join(' or ')}.`));
         });
     return articles.length > 0 && [
-        html('p', {}, 'The compiler writes these for operations that no one instruction does.'),
+        html('p', {}, 'The compiler writes these too: macros of the assembler, and runs of instructions.'),
         articles
     ];
 }

@@ -35,9 +35,9 @@ function operandOf(entry, index) {
     return facts.operands[entry.operands[index]];
 }
 
-// A word-sized integer and a flag go without saying.
+// A flag, and an integer as wide as the first register, go without saying.
 function modeSuffix(node) {
-    return !['', 'i1', `i${facts.wordBits}`].includes(node.mode) ? `.${node.mode}` : '';
+    return !['', 'i1', `i${facts.registers[0].bits}`].includes(node.mode) ? `.${node.mode}` : '';
 }
 
 function formula(node, entry, isNested = false) {
@@ -65,6 +65,25 @@ function formula(node, entry, isNested = false) {
     default:
         return node.op + modeSuffix(node) + (node.kids.length ? `(${kids(false).join(', ')})` : '');
     }
+}
+
+function subtreesOf(node) {
+    return node.kids.length ? [node, ...node.kids.flatMap(subtreesOf)] : [];
+}
+
+// Flags repeat the result in each formula, so the value that saves most gets a name.
+function meaningText(entry) {
+    const text = formula(entry.meaning, entry);
+    const uses = part => text.split(part).length - 1;
+    const saving = part => uses(part) > 2 ? (uses(part) - 1) * part.length : 0;
+    const [best] = subtreesOf(entry.meaning)
+                       .filter(node => node.op in infixes)
+                       .map(node => formula(node, entry))
+                       .sort((a, b) => saving(b) - saving(a));
+    if (!best || !saving(best))
+        return text;
+    return `R = ${best}\n` + text.replaceAll(`(${best})`, '(R)').replaceAll(`← ${best}\n`, '← R\n')
+                                 .replace(/(?<![\w.])\(R\)/g, 'R');
 }
 
 function casesOf(operand) {
