@@ -3,6 +3,7 @@ project(mdcc VERSION 0.1.0 LANGUAGES C)
 
 option(MDCC_SANITIZE "Build with ASan and UBSan" OFF)
 option(MDCC_FUZZ "Build for libFuzzer, with Clang" OFF)
+option(MDCC_PACKAGE "Build for the .deb, with no other project's code linked in" OFF)
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_EXTENSIONS ON)
@@ -40,12 +41,20 @@ function(add_stage name)
   endif()
 endfunction()
 
+# Programs start sooner with these linked in, but whoever passed them on would have to supply
+# elfutils' source, under the LGPL.
+if(MDCC_PACKAGE)
+  set(kind so)
+else()
+  set(kind a)
+endif()
+
 add_stage(base m)
 add_stage(rtl base mpfr gmp)
 add_stage(target rtl ${CMAKE_DL_LIBS})
 add_stage(md target)
-add_stage(bin md libelf.a libz.a)
-add_stage(sim libdw.a bin)
+add_stage(bin md libelf.${kind} libz.${kind})
+add_stage(sim libdw.${kind} bin)
 add_stage(ir target)
 add_stage(abi ir)
 add_stage(front abi)

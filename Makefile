@@ -74,8 +74,9 @@ install: all
 
 deb:
 	@scripts/install-packages $(BUILD_PACKAGES) dpkg-dev file
-	@$(MAKE) all
-	cd build && cpack
+	cmake -S . -B build/package -DMDCC_PACKAGE=ON $(ARGS)
+	@cmake --build build/package --parallel $(JOBS)
+	cd build/package && cpack && mv mdcc_*.deb ..
 
 test-pages:
 	@scripts/install-packages $(BUILD_PACKAGES) chromium fonts-dejavu-core python3

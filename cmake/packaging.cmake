@@ -15,7 +15,15 @@ install(DIRECTORY ${CMAKE_BINARY_DIR}/lib/mdcc DESTINATION lib)
 install(DIRECTORY man/ DESTINATION share/man/man1)
 install(DIRECTORY docs examples DESTINATION share/doc/mdcc)
 install(FILES README.md DESTINATION share/doc/mdcc)
-install(FILES LICENSE DESTINATION share/doc/mdcc RENAME copyright)
+
+file(READ LICENSE own_licence)
+file(READ runtime/LICENSE runtime_licence)
+configure_file(cmake/scripts/copyright.in copyright @ONLY)
+install(FILES ${CMAKE_BINARY_DIR}/copyright DESTINATION share/doc/mdcc)
+
+if(NOT MDCC_PACKAGE)
+  return()
+endif()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The mdcc authors")

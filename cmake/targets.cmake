@@ -9,7 +9,7 @@ add_custom_command(OUTPUT ${stamp}
           -P ${CMAKE_SOURCE_DIR}/cmake/scripts/build_stamp.cmake
   DEPENDS ${stamped} VERBATIM)
 target_sources(target PRIVATE ${stamp})
-target_link_libraries(md PUBLIC libxxhash.a)
+target_link_libraries(md PUBLIC libxxhash.${kind})
 
 file(GLOB_RECURSE md_commands CONFIGURE_DEPENDS src/cli/md/*.c)
 add_executable(mdcc-md src/cli/mdcc_md.c ${md_commands})

@@ -9,14 +9,14 @@ cd "$work"
 
 git clone --quiet "file://$root" clone
 cmake -S clone -B clone/build "$@"
-make -C clone install deb PREFIX="$work/first"
+make -C clone install deb PREFIX="$work/first" ARGS="$*"
 mv clone/build/mdcc_*.deb mdcc.deb
 mv clone/tests/package/Inputs inputs
 rm -rf clone
 
 mv first moved
 dpkg-deb --extract mdcc.deb unpacked
-dpkg-deb --field mdcc.deb Depends | grep 'gcc.*libmpfr'
+dpkg-deb --field mdcc.deb Depends | grep 'gcc.*libdw.*libelf.*libmpfr'
 for prefix in moved unpacked/usr; do
     rm -rf project
     cp -r inputs/project project
