@@ -82,12 +82,14 @@ static bool is_instruction(Func *fn, const Diamond *d, Value a, Value b) {
     return has_pattern || beats_branch;
 }
 
-/* Values one apart need no conditional move: the folder adds the condition to the smaller. */
+/* Values one apart need no conditional move: the folder adds the condition to the smaller.
+ * A narrow machine would need a branch to make that a value. */
 static uint32_t choice_cost(Func *fn, const Diamond *d, Value a, Value b) {
     if (a == b)
         return 0;
-    bool can_choose = fn->module->target->machine->has_conditional_move || is_one_more(fn, a, b) ||
-                      is_one_more(fn, b, a) || is_instruction(fn, d, a, b);
+    const Target *target = fn->module->target;
+    bool adds_condition = !target_is_narrow(target) && (is_one_more(fn, a, b) || is_one_more(fn, b, a));
+    bool can_choose = target->machine->has_conditional_move || adds_condition || is_instruction(fn, d, a, b);
     return can_choose && is_word(fn, a) ? 1 : TOO_COSTLY;
 }
 

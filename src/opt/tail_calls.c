@@ -130,9 +130,25 @@ static bool passes_only_registers(const Func *fn, Value call) {
            fn->module->target->machine->convention.reserved_stack;
 }
 
+/* Each tail call has an epilogue of its own, which pops a byte at a time what other calls made the
+ * function save. */
+static bool would_repeat_pops(const Func *fn, IndexVec calls) {
+    if (!fn->module->options.for_size || !target_is_narrow(fn->module->target))
+        return false;
+    uint32_t all_calls = 0;
+    FOR_EACH_BLOCK (block, fn)
+        FOR_EACH_INST (value, fn, block)
+            all_calls += ir_op(fn, value) == OP_CALL;
+    bool is_sole_exit = calls.count == 1;
+    FOR_EACH_BLOCK (block, fn)
+        if (ir_op(fn, ir_block(fn, block)->last) == OP_RETURN)
+            is_sole_exit &= block == ir_inst(fn, calls.items[0])->block;
+    return all_calls > calls.count && !is_sole_exit;
+}
+
 bool make_tail_calls(Func *fn, Arena *scratch) {
     IndexVec calls = find_last_calls(fn, passes_only_registers, scratch);
-    if (!calls.count)
+    if (!calls.count || would_repeat_pops(fn, calls))
         return false;
     VEC_FOR_EACH (call, &calls) {
         cfg_cut_after(fn, *call);

@@ -100,7 +100,12 @@ OPAQUE static unsigned sum_of_bytes(void) {
     return sum;
 }
 
+OPAQUE static uint8_t fields(int32_t x) {
+    return (x >> 13 & 15) ^ (x >> 25 & 0x70) ^ (uint8_t)(x >> 28);
+}
+
 int main(void) {
+    CHECK(fields(0x9234a678) == (5 ^ 0x40 ^ 0xf9));
     CHECK(sum_of_bytes() == 32640 - 21188);
     CHECK(trips_from(10) == 256 && trips_from(9) == 1 && both_parts(-47, 10) == -407);
     CHECK(trips_between(-300, 0) == 301 && trips_between(1, 1) == 1 && trips_between(1, 0) == 0);

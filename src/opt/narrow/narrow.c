@@ -89,6 +89,16 @@ static void narrow_load(Func *fn, Value load, Plan plan) {
     narrow_result(fn, load, plan);
 }
 
+static void skip_low_bits(Func *fn, Value shift, unsigned bits) {
+    Mode mode = ir_mode(fn, shift);
+    Builder b = build_before(fn, shift);
+    Value rest = ir_int(fn, mode, ir_int_value(fn, ir_arg(fn, shift, 1)) - bits);
+    Value args[] = {ir_arg(fn, shift, 0), ir_int(fn, mode, bits)};
+    Value upper = build_raw(&b, OP_LSHIFTRT, mode, args, 2);
+    ir_args(ir_inst(fn, shift))[0] = upper;
+    ir_args(ir_inst(fn, shift))[1] = rest;
+}
+
 /* Adds the parts of the cases that lie in `window`, moved by `shift`. */
 static void add_cases(SwitchTable *to, const SwitchTable *from, Interval window, Bound shift) {
     for (const SwitchCase *c = from->cases; c != from->cases + from->count; c++) {
@@ -125,9 +135,11 @@ static bool rewrite(Narrower *n, Value value) {
         inst->flags &= (uint16_t) ~(INST_NO_SIGNED_WRAP | INST_IN_BOUNDS);
     if (plan.mode >= mode)
         return is_other_op;
-    if (inst->op == OP_SWITCH)
+    if (plan.skipped_bits)
+        skip_low_bits(fn, value, plan.skipped_bits);
+    if (plan.op == OP_SWITCH)
         narrow_cases(fn, value, plan.mode);
-    if (inst->op == OP_MEM)
+    if (plan.op == OP_MEM)
         narrow_load(fn, value, plan);
     else
         truncate_operands(fn, is_test ? value : narrow_result(fn, value, plan), plan.mode);

@@ -22,7 +22,7 @@ static unsigned least(unsigned a, unsigned b) {
 }
 
 static Plan plan_of(Op op, Mode mode, Op extension, unsigned bits) {
-    return (Plan){op, mode, extension, (uint8_t)bits, (uint8_t)bits};
+    return (Plan){op, mode, extension, (uint8_t)bits, (uint8_t)bits, 0};
 }
 
 static Plan unchanged(const Subject *s) {
@@ -77,7 +77,7 @@ static unsigned bits_that_matter(const Subject *s, unsigned bits) {
 static Plan plan_low_bits(const Subject *s) {
     Interval range = range_of(s, s->value);
     Mode floor = s->op == OP_ASHIFT ? mode_for_count(s) : s->planner->least;
-    Plan plan = {s->op, wider(floor, mode_for_bits(s, s->demand)), OP_ANY_EXTEND, 0, 0};
+    Plan plan = {s->op, wider(floor, mode_for_bits(s, s->demand)), OP_ANY_EXTEND, 0, 0, 0};
     /* Spreading a sign costs more than a narrower sum saves. */
     int tries = s->planner->spares_counters ? 0 : 1 + (s->op == OP_MULT);
     for (int is_signed = 0; is_signed < tries; is_signed++) {
@@ -104,6 +104,19 @@ static Op unsigned_twin(Op op) {
     }
 }
 
+/* A shift to the right of which nothing reads the bits that come in. `reach` bits are shifted. */
+static Plan plan_field(const Subject *s, Mode floor, unsigned reach) {
+    Mode mode = wider(floor, mode_for_bits(s, reach));
+    unsigned skipped = 0;
+    if (ir_op(s->fn, ir_arg(s->fn, s->value, 1)) == OP_CONST) {
+        unsigned count = reach - s->demand, rest = count % mode_bits(s->planner->least);
+        Mode window = mode_for_bits(s, s->demand + rest);
+        skipped = rest && window < mode ? count - rest : 0;
+        mode = skipped ? window : mode;
+    }
+    return (Plan){OP_LSHIFTRT, mode, OP_ANY_EXTEND, (uint8_t)reach, (uint8_t)mode_bits(mode), (uint8_t)skipped};
+}
+
 static Plan plan_right_shift(const Subject *s) {
     Interval range = operand_range(s, 0);
     Op op = interval_is_natural(range, s->mode) ? OP_LSHIFTRT : s->op;
@@ -113,9 +126,7 @@ static Plan plan_right_shift(const Subject *s) {
     if (reach > mode_bits(mode))
         return plan_of(op, mode, op == OP_LSHIFTRT ? OP_ZERO_EXTEND : OP_SIGN_EXTEND,
                        mode_bits(mode));
-    /* Nothing reads the bits that come in at the top. */
-    mode = wider(floor, mode_for_bits(s, (unsigned)reach));
-    return (Plan){OP_LSHIFTRT, mode, OP_ANY_EXTEND, (uint8_t)reach, (uint8_t)mode_bits(mode)};
+    return plan_field(s, floor, (unsigned)reach);
 }
 
 static bool is_division(Op op) {

@@ -10,6 +10,7 @@ typedef struct {
     Op extension; /* that brings a narrower result back */
     /* How many low bits are read of the first operand, and of the others. */
     uint8_t first_bits, other_bits;
+    uint8_t skipped_bits; /* of a shift to the right: whole registers, dropped before it narrows */
 } Plan;
 
 typedef struct {
