@@ -88,8 +88,10 @@ static uint32_t choice_cost(Func *fn, const Diamond *d, Value a, Value b) {
     if (a == b)
         return 0;
     const Target *target = fn->module->target;
-    bool adds_condition = !target_is_narrow(target) && (is_one_more(fn, a, b) || is_one_more(fn, b, a));
-    bool can_choose = target->machine->has_conditional_move || adds_condition || is_instruction(fn, d, a, b);
+    bool adds_condition =
+        !target_is_narrow(target) && (is_one_more(fn, a, b) || is_one_more(fn, b, a));
+    bool can_choose =
+        target->machine->has_conditional_move || adds_condition || is_instruction(fn, d, a, b);
     return can_choose && is_word(fn, a) ? 1 : TOO_COSTLY;
 }
 

@@ -114,7 +114,8 @@ static Plan plan_field(const Subject *s, Mode floor, unsigned reach) {
         skipped = rest && window < mode ? count - rest : 0;
         mode = skipped ? window : mode;
     }
-    return (Plan){OP_LSHIFTRT, mode, OP_ANY_EXTEND, (uint8_t)reach, (uint8_t)mode_bits(mode), (uint8_t)skipped};
+    return (Plan){OP_LSHIFTRT,     mode, OP_ANY_EXTEND, (uint8_t)reach, (uint8_t)mode_bits(mode),
+                  (uint8_t)skipped};
 }
 
 static Plan plan_right_shift(const Subject *s) {

@@ -12,7 +12,8 @@ rng = random.Random(int(sys.argv[1]))
 
 def expression(depth: int) -> str:
     if depth == 0:
-        return rng.choice(["i", "x", "sum", "p[0]", "p[1]", "q[-1]", "q[0]", str(rng.choice([1, 3, 127, 128, 255, 256]))])
+        return rng.choice(["i", "x", "sum", "p[0]", "p[1]", "q[-1]", "q[0]",
+                           str(rng.choice([1, 3, 127, 128, 255, 256]))])
     a, b = expression(depth - 1), expression(rng.randrange(depth))
     return rng.choice([
         f"({a} {rng.choice('+-*&|^')} {b})", f"({a} {rng.choice(['<', '<=', '==', '!=', '>'])} {b})",
@@ -24,7 +25,8 @@ def expression(depth: int) -> str:
 def statement() -> str:
     value = expression(rng.randrange(3))
     return rng.choice([
-        f"sum += {value};", f"x = {value};", f"*p++ = {value};", f"*--q = {value};", "x = *p++;", "sum ^= *--q;",
+        f"sum += {value};", f"x = {value};", f"x = {value}, *p++ = x;", f"x = {value}, *--q = x;",
+        "x = *p++;", "sum ^= *--q;",
         f"p[{rng.randrange(-2, 3)}] += {value};", f"b[(uint8_t)i % 64] = {value};", "x += *++p;", "*q-- = x;",
         f"if ({value}) {rng.choice(['p++', 'x++', 'break', 'continue', 'sum = -sum', 'q--'])};",
         f"switch ((uint8_t){value}) {{ case 1: x++; case 128: sum--; break; case 255: p++; }}"])
