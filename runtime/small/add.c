@@ -58,7 +58,7 @@ __attribute__((noinline)) uint32_t __addsf3(uint32_t a, uint32_t b) {
             return with_sign(0, sign);
         }
     }
-    return __round_bytes(x, exponent, sign);
+    return __round_bytes(x, (uint8_t)(exponent - 1), sign);
 }
 
 uint32_t __subsf3(uint32_t a, uint32_t b) {

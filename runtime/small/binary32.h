@@ -30,11 +30,8 @@ INLINE uint32_t with_sign(uint32_t magnitude, uint8_t sign) {
     return magnitude | (uint32_t)(uint8_t)(sign & SIGN_IN_BYTE) << 24;
 }
 
-/* The float nearest to significand * 2^(exponent - BIAS - 31), with the top bit of `sign`. The
+/* The float nearest to significand * 2^(exponent + 1 - BIAS - 31), with the top bit of `sign`. The
  * significand is not 0, and its lowest bit remembers whether a one was dropped. */
 uint32_t __round_bytes(uint32_t significand, int16_t exponent, uint8_t sign);
-
-/* For operands of which one at least is zero, infinite or a NaN. */
-uint32_t __special_product(uint32_t a, uint32_t b);
 
 #endif

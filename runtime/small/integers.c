@@ -12,11 +12,11 @@ static uint32_t from_magnitude(uint32_t x, uint8_t exponent, uint8_t sign) {
 }
 
 uint32_t __floatunsisf(uint32_t x) {
-    return from_magnitude(x, WHOLE, 0);
+    return from_magnitude(x, WHOLE - 1, 0);
 }
 
 uint32_t __floatsisf(uint32_t x) {
-    return from_magnitude(x & SIGN_BIT ? -x : x, WHOLE, top_byte(x));
+    return from_magnitude(x & SIGN_BIT ? -x : x, WHOLE - 1, top_byte(x));
 }
 
 /* For a float whose exponent is not above WHOLE. */

@@ -37,6 +37,10 @@ int __format_open_field(Formatter *f, const char *prefix, int length) {
 
 static void put_field(Formatter *f, const char *prefix, int zeros, const char *text,
                       size_t length) {
+    if (!f->width && !*prefix && !zeros) {
+        __format_put(f, text, length);
+        return;
+    }
     int spaces = __format_open_field(f, prefix, zeros + (int)length);
     __format_repeat(f, '0', zeros);
     __format_put(f, text, length);
@@ -109,23 +113,21 @@ static bool trim(Number *n) {
     return n->count;
 }
 
-/* Divides a bit at a time, and gives the remainder. */
+/* Divides four bits at a time, for which a short inverse is exact. Gives the remainder. */
 static Natural take_digit(Number *n, Natural base) {
     if (!IS_SMALL && n->count == 1) {
         Natural whole = n->limbs[0];
         n->limbs[0] = base == 10 ? whole / 10 : base == 16 ? whole / 16 : whole / 8;
         return base == 10 ? whole - n->limbs[0] * 10 : whole & (base - 1);
     }
-    Natural remainder = 0;
+    Natural remainder = 0, inverse = base == 10 ? 103 : base == 16 ? 64 : 128; /* in 1024ths */
     for (Natural *limb = n->limbs + n->count; limb-- != n->limbs;) {
         Natural bits = *limb;
-        for (Natural left = LIMB_BITS; left; left--) {
-            remainder = (Natural)(remainder + remainder + (bits >> (LIMB_BITS - 1)));
-            bits += bits;
-            if (remainder >= base) {
-                remainder -= base;
-                bits++;
-            }
+        for (Natural left = LIMB_BITS / 4; left; left--) {
+            Natural part = (Natural)(remainder << 4 | bits >> (LIMB_BITS - 4));
+            Natural digit = (Natural)((Natural)((unsigned)part * inverse >> 8) >> 2);
+            remainder = (Natural)(part - digit * base);
+            bits = (Natural)(bits << 4 | digit);
         }
         *limb = bits;
     }
@@ -169,13 +171,15 @@ static void put_string(Formatter *f, const char *text) {
 
 static void put_float(Formatter *f, Length length) {
     void (*put)(Formatter *) = length == LENGTH_LONG_LONG ? __format_floatl : __format_float;
-    static const char advice[] = "<link with -u __format_floatl";
+    static const IN_CODE char advice[] = "<link with -u __format_float";
     if (put) {
         put(f);
         return;
     }
-    __format_put(f, advice, sizeof advice - (length == LENGTH_LONG_LONG ? 1 : 2));
-    __format_put(f, ">", 1);
+    for (const IN_CODE char *next = advice; *next; next++)
+        __format_repeat(f, *next, 1);
+    __format_repeat(f, 'l', length == LENGTH_LONG_LONG);
+    __format_repeat(f, '>', 1);
     f->has_failed = true;
 }
 
@@ -194,14 +198,17 @@ static void convert(Formatter *f, Length length) {
     case 'e':
     case 'f':
     case 'g': put_float(f, length); break;
-    case '%': __format_put(f, "%", 1); break;
+    case '%': __format_repeat(f, '%', 1); break;
     default: f->has_failed = true; break;
     }
 }
 
 static Natural flag_of(char letter) {
+    static const IN_CODE char letters[] = FLAG_LETTERS;
+    if (letter > '0')
+        return 0;
     Natural flag = 1;
-    for (const char *known = FLAG_LETTERS; *known; known++, flag += flag)
+    for (const IN_CODE char *known = letters; *known; known++, flag += flag)
         if (*known == letter)
             return flag;
     return 0;

@@ -1,30 +1,32 @@
 /* length.c: the parts of a conversion that printf and scanf share. */
 #include "length.h"
 
-#include <stdbool.h>
-
-static bool skip(const char **format, char letter) {
-    bool is_there = **format == letter;
-    *format += is_there;
-    return is_there;
-}
-
 Length __read_length(const char **format) {
-    switch (*(*format)++) {
-    case 'h': return skip(format, 'h') ? LENGTH_CHAR : LENGTH_SHORT;
-    case 'l': return skip(format, 'l') ? LENGTH_LONG_LONG : LENGTH_LONG;
-    case 'L': return LENGTH_LONG_LONG;
-    case 'j': return LENGTH_OF(intmax_t);
-    case 't':
-    case 'z': return LENGTH_OF(size_t);
-    default: --*format; return LENGTH_INT;
-    }
+    const char *next = *format;
+    char letter = *next++;
+    Length length;
+    if (letter == 'h')
+        length = *next == letter ? next++, LENGTH_CHAR : LENGTH_SHORT;
+    else if (letter == 'l')
+        length = *next == letter ? next++, LENGTH_LONG_LONG : LENGTH_LONG;
+    else if (letter == 'L')
+        length = LENGTH_LONG_LONG;
+    else if (letter == 'j')
+        length = LENGTH_OF(intmax_t);
+    else if (letter == 't' || letter == 'z')
+        length = LENGTH_OF(size_t);
+    else
+        return LENGTH_INT;
+    *format = next;
+    return length;
 }
 
 int __read_count(const char **format) {
+    const char *next = *format;
     unsigned count = 0;
-    while (**format >= '0' && **format <= '9')
-        count = count * 10 + (unsigned)(*(*format)++ - '0');
+    for (Natural digit; (digit = (Natural)(*next - '0')) < 10; next++)
+        count = count * 10 + digit;
+    *format = next;
     return (int)count;
 }
 

@@ -2,10 +2,13 @@
 #ifndef RUNTIME_STDIO_LENGTH_H
 #define RUNTIME_STDIO_LENGTH_H
 
+#include "../small.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
-typedef enum { LENGTH_CHAR, LENGTH_SHORT, LENGTH_INT, LENGTH_LONG, LENGTH_LONG_LONG } Length;
+enum { LENGTH_CHAR, LENGTH_SHORT, LENGTH_INT, LENGTH_LONG, LENGTH_LONG_LONG };
+typedef Natural Length;
 
 #define LENGTH_OF(Type)                                                                            \
     (sizeof(Type) <= sizeof(int)    ? LENGTH_INT                                                   \

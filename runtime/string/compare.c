@@ -19,9 +19,12 @@ int bcmp(const void *left, const void *right, size_t size) {
 }
 
 int strcmp(const char *a, const char *b) {
-    for (; *a && *a == *b; b++)
-        a++;
-    return order(*a, *b);
+    unsigned char left, right;
+    do {
+        left = (unsigned char)*a++;
+        right = (unsigned char)*b++;
+    } while (left == right && left);
+    return order(left, right);
 }
 
 int strcoll(const char *a, const char *b) {

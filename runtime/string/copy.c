@@ -2,9 +2,9 @@
 #include <string.h>
 
 char *stpcpy(char *to, const char *from) {
-    while ((*to = *from++))
-        to++;
-    return to;
+    while ((*to++ = *from++))
+        continue;
+    return to - 1;
 }
 
 char *strcpy(char *to, const char *from) {

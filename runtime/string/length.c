@@ -3,9 +3,9 @@
 
 size_t strlen(const char *text) {
     const char *end = text;
-    while (*end)
-        end++;
-    return (size_t)(end - text);
+    while (*end++)
+        continue;
+    return (size_t)(end - text) - 1;
 }
 
 size_t strnlen(const char *text, size_t limit) {
