@@ -42,3 +42,7 @@ void unsupported(void) {
     asm goto("" : "=r"(out) : : : end); // error: must be in memory
 end:;
 }
+
+struct NoSecondName {
+    char a, ; // error: expected
+};

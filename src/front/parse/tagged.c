@@ -55,9 +55,10 @@ static void check_member_type(Front *f, const Member *member) {
         FAIL(f, member->loc, "type is more than %d levels deep", MAX_NESTING);
 }
 
-static void parse_member(Front *f, const Specifiers *specifiers, MemberVec *members) {
+static void parse_member(Front *f, const Specifiers *specifiers, bool is_anonymous,
+                         MemberVec *members) {
     Declarator declarator;
-    bool is_nameless = at(f, TOKEN_COLON) || at(f, TOKEN_SEMICOLON);
+    bool is_nameless = is_anonymous || at(f, TOKEN_COLON);
     parse_declarator(f, specifiers, is_nameless ? NAME_FORBIDDEN : NAME_REQUIRED, &declarator);
     Member member = {.name = declarator.name, .loc = declarator.loc, .type = declarator.type};
     if (accept(f, TOKEN_COLON))
@@ -87,11 +88,12 @@ static void parse_member_declaration(Front *f, void *members) {
     bool can_be_anonymous =
         type_is_record(type) &&
         (f->dialect->embeds_named_records || (!type->tag->name && !specifiers.typedef_name));
-    if (at(f, TOKEN_SEMICOLON) && !can_be_anonymous) {
+    bool is_anonymous = at(f, TOKEN_SEMICOLON);
+    if (is_anonymous && !can_be_anonymous) {
         WARN(f, loc, "missing-declarations", "declaration does not declare anything");
     } else {
         do
-            parse_member(f, &specifiers, members);
+            parse_member(f, &specifiers, is_anonymous, members);
         while (accept(f, TOKEN_COMMA));
     }
     if (!at(f, TOKEN_RBRACE))
