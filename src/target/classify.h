@@ -9,7 +9,8 @@ typedef struct {
     uint32_t offset;
     uint16_t vector_length; /* 0 for a scalar */
     Mode mode;              /* of a vector, that of its elements */
-    bool is_bit_field, is_pointer;
+    uint8_t bit_field_size; /* the units that its bits touch; 0 if it is no bit-field */
+    bool is_pointer;
 } AbiField;
 
 enum { ABI_MAX_FIELDS = 64 };

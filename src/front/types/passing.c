@@ -15,10 +15,12 @@ static void add_field(Flattening *flat, AbiField field) {
 
 static void flatten_bit_field(Flattening *flat, const Member *member, uint64_t offset) {
     Mode mode = flat->layout->scalar_mode[SCALAR_CHAR];
-    while (mode < MODE_I128 && mode_bits(mode) < member->bit_offset + member->bit_width)
+    unsigned end = member->bit_offset + member->bit_width;
+    uint8_t size = (uint8_t)((end + flat->layout->unit_bits - 1) / flat->layout->unit_bits);
+    while (mode < MODE_I128 && mode_bits(mode) < end)
         mode++;
     if (member->bit_width)
-        add_field(flat, (AbiField){.offset = offset, .mode = mode, .is_bit_field = true});
+        add_field(flat, (AbiField){.offset = offset, .mode = mode, .bit_field_size = size});
 }
 
 static void add_whole(Flattening *flat, const Type *type, uint64_t offset) {
