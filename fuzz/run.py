@@ -19,6 +19,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 MDCC = [str(ROOT / "build/bin/mdcc"), "--target=riscv32", "-w"]
 PART = re.compile(rb"^//--- (\S+)\n", re.MULTILINE)
+# A fatal error leaves the process in real use, and so frees nothing here. A new process does.
+SECONDS_A_PROCESS = 300
 
 
 def test_texts(*suffixes: str) -> Iterator[bytes]:
@@ -82,7 +84,7 @@ def stop_after(fuzzer: subprocess.Popen, seconds: int) -> int:
 
 
 def summary(log: str) -> str:
-    inputs = re.findall(r"number_of_executed_units: (\d+)", log)[-1]
+    inputs = sum(map(int, re.findall(r"number_of_executed_units: (\d+)", log)))
     edges = re.findall(r" cov: (\d+)", log)[-1]
     return f"no finding in {inputs} inputs, which covered {edges} edges"
 
@@ -92,14 +94,16 @@ def fuzz(build: Path, name: str, seconds: int) -> bool:
     corpus.mkdir(parents=True, exist_ok=True)
     for seed in SEEDS[name]():
         (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
-    # A fatal error leaves the process in real use, and so frees nothing here.
     command = [str(build / "bin" / f"fuzz_{name}"), str(corpus), "-print_final_stats=1",
                f"-artifact_prefix={build}/findings/{name}-", "-max_len=16384", "-timeout=60",
                "-close_fd_mask=3", "-detect_leaks=0", "-rss_limit_mb=6000"]
+    status = 0
     with log.open("w") as output:
-        fuzzer = subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=output,
-                                  env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})
-        status = stop_after(fuzzer, seconds)
+        while seconds > 0 and status == 0:
+            fuzzer = subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=output,
+                                      env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})
+            status = stop_after(fuzzer, min(seconds, SECONDS_A_PROCESS))
+            seconds -= SECONDS_A_PROCESS
     result = f"FAILED; see {log}" if status else summary(log.read_text(errors="replace"))
     print(f"{name}: {result}", flush=True)
     return status == 0
