@@ -26,6 +26,23 @@ GIT_TESTS = ("t0000-basic t0001-init t0013-sha1dc t0015-hash t0040-parse-options
              "t6402-merge-rename t7810-grep")
 GIT_OPTIONS = 'CC="$CC" CFLAGS="$CFLAGS" NO_CURL=1 NO_EXPAT=1 NO_GETTEXT=1 NO_OPENSSL=1 NO_TCLTK=1'
 SQLITE_TESTS = "select1 where join expr func date index trigger1 window1 json101 printf vacuum wal"
+LIBUV_TESTS = ("async barrier_1 condvar_1 fs_file_async fs_scandir_file idle_starvation ip6_pton pipe_ping_pong "
+               "spawn_stdout tcp_ping_pong thread_local_storage threadpool_queue_work_simple timer_order")
+REDIS_TESTS = ("type/string", "type/incr", "type/hash", "keyspace", "bitfield")
+BUSYBOX_TESTS = "bzcat cut dc diff expr grep md5sum printf sed sha256sum sha3sum sort tr xxd"
+TCL_TESTS = "binary.test dict.test expr.test format.test lsort.test regexp.test scan.test string.test"
+GZIP_TESTS = "helin-segv hufts keep list memcpy-abuse mixed stdin trailing-nul unpack-valid zdiff"
+PYTHON_TESTS = "test_math test_cmath test_float test_long test_struct test_dict test_re test_json test_unicode"
+# It has no tests. A lossless round trip is exact, and the vector code must agree with the plain C.
+LIBWEBP_TEST = ("cd build && ./cwebp -lossless ../examples/test_ref.ppm -o exact.webp && "
+                "./dwebp exact.webp -ppm -o - | cmp - ../examples/test_ref.ppm && "
+                "./cwebp ../examples/test_ref.ppm -o lossy.webp && ./dwebp lossy.webp -ppm -o lossy.ppm && "
+                "./cwebp -noasm ../examples/test_ref.ppm -o - | cmp - lossy.webp && "
+                "./dwebp -noasm lossy.webp -ppm -o - | cmp - lossy.ppm")
+# Its own harness needs DejaGnu.
+LIBFFI_TEST = ("for test in testsuite/libffi.call/*.c testsuite/libffi.closures/*.c; do "
+               "$CC $CFLAGS -w -Iinclude -I$(echo *-gnu) -I$(echo *-gnu)/include $test -o one -lm -pthread "
+               "-L$(echo *-gnu)/.libs -lffi && LD_LIBRARY_PATH=$(echo *-gnu)/.libs ./one || exit; done")
 
 PACKAGES = {
     "zlib": Package("zlib", "./configure && make", "make test"),
@@ -42,6 +59,39 @@ PACKAGES = {
     "libyaml": Package("libyaml", "cmake -B build && make -C build", "cd build && ctest"),
     "zstd": Package("libzstd", "meson setup out build/meson -Dbin_tests=true && ninja -C out tests/fuzzer",
                     "out/tests/fuzzer -i20 -s1 --no-big-tests"),
+    "expat": Package("expat", "cmake -S expat -B build -DEXPAT_BUILD_DOCS=OFF && make -C build runtests xmlwf",
+                     "build/tests/runtests"),
+    "libffi": Package("libffi", "./configure --disable-docs --disable-static && make", LIBFFI_TEST),
+    "brotli": Package("brotli", "cmake -B build && make -C build brotli", "cd build && ctest"),
+    "libuv": Package("libuv1", "cmake -B build && make -C build uv_run_tests_a",
+                     f"for name in {LIBUV_TESTS}; do UV_RUN_AS_ROOT=1 build/uv_run_tests_a $name || exit; done"),
+    "xxhash": Package("xxhash", "make", "make check"),
+    "libdeflate": Package("libdeflate", "make", "make check"),
+    "libsodium": Package("libsodium", "autoreconf -i && ./configure --disable-static && make", "make check"),
+    "redis": Package("redis", "make", "./runtest --clients 2 " + " ".join(f"--single unit/{n}" for n in REDIS_TESTS)),
+    "busybox": Package("busybox", 'make defconfig CC="$CC" HOSTCC="$CC" && make CC="$CC" HOSTCC="$CC"',
+                       f"cd testsuite && SKIP_KNOWN_BUGS=1 ./runtest {BUSYBOX_TESTS}"),
+    "tcl": Package("tcl8.6", "cd unix && ./configure && make binaries tcltest",
+                   f"make -C unix test-tcl TESTFLAGS='-file \"{TCL_TESTS}\"' | tee log && "
+                   "grep '^all.tcl.*Failed.0$' log"),
+    "gawk": Package("gawk", "./configure --disable-nls && make -C support && make gawk",
+                    "make -C test basic && ! ls test/_*"),
+    "libwebp": Package("libwebp", "cmake -B build && make -C build cwebp dwebp", LIBWEBP_TEST),
+    "flac": Package("flac", "./configure --disable-cpplibs --disable-ogg --disable-examples && make",
+                    "make -C src/test_streams check && cd test && ../src/test_streams/test_streams && "
+                    "./test_compression.sh && ./test_replaygain.sh"),
+    "libgc": Package("libgc", "cmake -B build -Dbuild_tests=ON -Dbuild_cord=OFF && make -C build", "cd build && ctest"),
+    "pixman": Package("pixman", "meson setup out -Dgtk=disabled && ninja -C out test/scaling-test test/a1-trap-test",
+                      "out/test/a1-trap-test && out/test/scaling-test 1 2000 > vector && "
+                      "PIXMAN_DISABLE='mmx sse2 ssse3' out/test/scaling-test 1 2000 | grep -v Disabled | cmp - vector"),
+    "python": Package("python3.11", "./configure --without-ensurepip && make", f"./python -m test {PYTHON_TESTS}"),
+    "jansson": Package("jansson", "cmake -B build -DJANSSON_BUILD_DOCS=OFF && make -C build", "cd build && ctest"),
+    "gzip": Package("gzip", "./configure && make", f"make -C tests check TESTS='{GZIP_TESTS}'"),
+    "libjpeg-turbo": Package("libjpeg-turbo", "cmake -B build -DENABLE_STATIC=OFF && make -C build",
+                             "cd build && ctest -R '^(cjpeg|djpeg|jpegtran)'"),
+    "file": Package("file", "autoreconf -i && ./configure && make", "make check"),
+    "libevent": Package("libevent", "./configure --disable-openssl --disable-static --disable-samples && make",
+                        "test/regress evbuffer/.. heap/.. thread/basic signal/.. main/simpleread main/loopexit"),
 }
 
 
@@ -61,7 +111,7 @@ def passes(name: str, compiler: str) -> bool:
             status = subprocess.call(command, shell=True, cwd=tree, env=environment(compiler),
                                      stdin=subprocess.DEVNULL, stdout=output, stderr=output)
         verdict = f"failed; see {log}" if status else "passed"
-        print(f"{name:8} {stage:6} {time.monotonic() - start:5.0f} s  {verdict}", flush=True)
+        print(f"{name:13} {stage:6} {time.monotonic() - start:5.0f} s  {verdict}", flush=True)
         if status:
             return False
     return True

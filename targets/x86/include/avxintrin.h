@@ -112,10 +112,12 @@ typedef unsigned char __v32qu __VECTOR(32);
     __INTRINSIC __m256##t _mm256_permute2f128_##whole(__m256##t __a, __m256##t __b, int __n) { \
         __BY_LANE(t, __mm256_pick_##whole(__a, __b, __n >> 4 * __i)) \
     } \
-    __INTRINSIC __m256##t _mm256_loadu2_m128##t(const loose_half *__high, const loose_half *__low) { \
+    __INTRINSIC __m256##t _mm256_loadu2_m128##t(const loose_half *__high, \
+            const loose_half *__low) { \
         return _mm256_setr_m128##t(_mm_loadu_##half(__low), _mm_loadu_##half(__high)); \
     } \
-    __INTRINSIC void _mm256_storeu2_m128##t(loose_half *__high, loose_half *__low, __m256##t __a) { \
+    __INTRINSIC void _mm256_storeu2_m128##t(loose_half *__high, loose_half *__low, \
+            __m256##t __a) { \
         _mm_storeu_##half(__low, __LANE(t, __a, 0)); \
         _mm_storeu_##half(__high, __LANE(t, __a, 1)); \
     } \
@@ -139,7 +141,8 @@ __MM_CAST(_mm256_, __m256i, __m256, castps_si256) __MM_CAST(_mm256_, __m256i, __
     }
 #define __MM256_MASK(t, name, bits) \
     __INTRINSIC int _mm256_##name(__m256##t __a) { \
-        return (int)((unsigned)_mm_##name(__LANE(t, __a, 1)) << bits) | _mm_##name(__LANE(t, __a, 0)); \
+        return (int)((unsigned)_mm_##name(__LANE(t, __a, 1)) << bits) | \
+                _mm_##name(__LANE(t, __a, 0)); \
     }
 #define __MM256_TESTS(t, whole, half) \
     __INTRINSIC int _mm256_testz_##whole(__m256##t __a, __m256##t __b) { \
@@ -175,7 +178,9 @@ __MM_CAST(_mm256_, __m256i, __m256, castps_si256) __MM_CAST(_mm256_, __m256i, __
     __MM256_MASK(t, movemask_##p, 16 / sizeof(element)) \
     __INTRINSIC __m256##t _mm256_floor_##p(__m256##t __a) { return _mm256_round_##p(__a, 1); } \
     __INTRINSIC __m256##t _mm256_ceil_##p(__m256##t __a) { return _mm256_round_##p(__a, 2); } \
-    __INTRINSIC __m256##t _mm256_broadcast_##s(const element *__p) { return _mm256_set1_##p(*__p); } \
+    __INTRINSIC __m256##t _mm256_broadcast_##s(const element *__p) { \
+        return _mm256_set1_##p(*__p); \
+    } \
     __INTRINSIC __m256##t _mm256_broadcast_##p(const __m128##t *__p) { \
         __BY_LANE(t, *(const __m128##t##_u *)__p) \
     }

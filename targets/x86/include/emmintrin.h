@@ -158,7 +158,9 @@ __INTRINSIC __m128i _mm_loadu_si32(const void *__p) {
 __INTRINSIC __m128i _mm_loadu_si16(const void *__p) {
     return _mm_cvtsi32_si128(__ANYWHERE(unsigned short, __p));
 }
-__INTRINSIC void _mm_storeu_si64(void *__p, __m128i __a) { _mm_storel_pi((__m64 *)__p, (__m128)__a); }
+__INTRINSIC void _mm_storeu_si64(void *__p, __m128i __a) {
+    _mm_storel_pi((__m64 *)__p, (__m128)__a);
+}
 __INTRINSIC void _mm_storeu_si32(void *__p, __m128i __a) {
     __ANYWHERE(int, __p) = _mm_cvtsi128_si32(__a);
 }

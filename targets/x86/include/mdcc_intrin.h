@@ -110,7 +110,9 @@ typedef unsigned char __v16qu __VECTOR(16);
         return _mm_move_##s(__a, _mm_##other##_##s(__b, __a)); \
     }
 #define __MM_RELATION(t, s, name, op) \
-    __INTRINSIC int _mm_comi##name##_##s(__m128##t __a, __m128##t __b) { return __a[0] op __b[0]; } \
+    __INTRINSIC int _mm_comi##name##_##s(__m128##t __a, __m128##t __b) { \
+        return __a[0] op __b[0]; \
+    } \
     __INTRINSIC int _mm_ucomi##name##_##s(__m128##t __a, __m128##t __b) { return __a[0] op __b[0]; }
 #define __MM_FLOATING(t, p, s, element) \
     __MM_ARITHMETIC(t, p, s, add) __MM_ARITHMETIC(t, p, s, sub) __MM_ARITHMETIC(t, p, s, mul) \
@@ -133,7 +135,8 @@ typedef unsigned char __v16qu __VECTOR(16);
     __MM_TO_INTEGER(int, t, cvtt##s##_si32, "cvtt" #s "2si") \
     __MM_FROM_INTEGER(int, t, cvtsi32_##s, "cvtsi2" #s "l") \
     __MM_LOAD(_mm_, __m128##t, element, load_##p) __MM_LOAD(_mm_, __m128##t, element, loadu_##p) \
-    __MM_STORE(_mm_, __m128##t, element, store_##p) __MM_STORE(_mm_, __m128##t, element, storeu_##p) \
+    __MM_STORE(_mm_, __m128##t, element, store_##p) \
+    __MM_STORE(_mm_, __m128##t, element, storeu_##p) \
     __MM_STORE(_mm_, __m128##t, element, stream_##p) \
     __INTRINSIC __m128##t _mm_setzero_##p(void) { \
         __m128##t __r; \
@@ -154,7 +157,9 @@ typedef unsigned char __v16qu __VECTOR(16);
         return _mm_set_##s(__ANYWHERE(element, __p)); \
     } \
     __INTRINSIC __m128##t _mm_load1_##p(const element *__p) { return _mm_set1_##p(*__p); } \
-    __INTRINSIC void _mm_store_##s(element *__p, __m128##t __a) { __ANYWHERE(element, __p) = __a[0]; } \
+    __INTRINSIC void _mm_store_##s(element *__p, __m128##t __a) { \
+        __ANYWHERE(element, __p) = __a[0]; \
+    } \
     __INTRINSIC void _mm_store1_##p(element *__p, __m128##t __a) { \
         _mm_store_##p(__p, _mm_shuffle_##p(__a, __a, 0)); \
     }

@@ -28,7 +28,8 @@
     } \
     __INTRINSIC type right(type __a, int __n) { return left(__a, -__n); }
 #define __GPR_WORD(type, bits) \
-    __BIT_COUNT(type, type, _tzcnt_u##bits, "tzcnt") __BIT_COUNT(type, type, _lzcnt_u##bits, "lzcnt") \
+    __BIT_COUNT(type, type, _tzcnt_u##bits, "tzcnt") \
+    __BIT_COUNT(type, type, _lzcnt_u##bits, "lzcnt") \
     __GPR_BINARY(type, _pdep_u##bits, "pdep") __GPR_BINARY(type, _pext_u##bits, "pext") \
     __GPR_BINARY(type, _bzhi_u##bits, "bzhi") \
     __GPR_RANDOM(type, _rdrand##bits##_step, "rdrand") \

@@ -64,7 +64,9 @@ __INTRINSIC int _mm_movemask_pi8(__m64 __a) {
     __asm__("pmovmskb %1, %0" : "=r"(__r) : "x"(__M64_REAL(__a)));
     return __r & 0xff;
 }
-__INTRINSIC int _mm_extract_pi16(__m64 __a, int __n) { return (unsigned short)((__v4hi)__a)[__n & 3]; }
+__INTRINSIC int _mm_extract_pi16(__m64 __a, int __n) {
+    return (unsigned short)((__v4hi)__a)[__n & 3];
+}
 __INTRINSIC __m64 _mm_insert_pi16(__m64 __a, int __value, int __n) {
     (*(__v4hi *)&__a)[__n & 3] = (short)__value;
     return __a;
@@ -81,7 +83,8 @@ __INTRINSIC void _mm_stream_pi(__m64 *__p, __m64 __a) { *__p = __a; }
         (d) = _mm_movehl_ps(__cd_high, __ab_high); \
     } while (0)
 
-enum _mm_hint { _MM_HINT_NTA, _MM_HINT_T2, _MM_HINT_T1, _MM_HINT_T0, _MM_HINT_ET1 = 6, _MM_HINT_ET0 };
+enum _mm_hint { _MM_HINT_NTA, _MM_HINT_T2, _MM_HINT_T1, _MM_HINT_T0, _MM_HINT_ET1 = 6,
+        _MM_HINT_ET0 };
 #define _mm_prefetch(address, hint) __builtin_prefetch(address, (hint) >> 2, (hint) & 3)
 __INTRINSIC void _mm_sfence(void) { __asm__ volatile("sfence" ::: "memory"); }
 __INTRINSIC void _mm_pause(void) { __builtin_ia32_pause(); }
