@@ -151,7 +151,7 @@ static bool narrow(Func *fn, Arena *scratch, bool spares_counters) {
     Value count = fn->insts.count;
     Narrower n = {.fn = fn,
                   .arena = scratch,
-                  .planner = {fn, ranges_find(scratch, fn, dom),
+                  .planner = {fn, ranges_find(scratch, fn, dom, !spares_counters),
                               target_register_mode(fn->module->target), spares_counters},
                   .demands = ARENA_ARRAY(scratch, uint8_t, count),
                   .plans = ARENA_ARRAY(scratch, Plan, count)};

@@ -240,7 +240,7 @@ static bool *find_cycle_heads(const Ranges *r) {
     return heads_cycle;
 }
 
-Ranges *ranges_find(Arena *arena, const Func *fn, const DomTree *dom) {
+Ranges *ranges_find(Arena *arena, const Func *fn, const DomTree *dom, bool follows_loops) {
     Ranges *r = ARENA_NEW(arena, Ranges);
     *r = (Ranges){.fn = fn,
                   .dom = dom,
@@ -252,6 +252,10 @@ Ranges *ranges_find(Arena *arena, const Func *fn, const DomTree *dom) {
         VEC_FOR_EACH (succ, &ir_block(fn, *block)->succs)
             collect_facts(r, *block, *succ);
     const bool *heads_cycle = find_cycle_heads(r);
+    if (!follows_loops) {
+        run_round(r, heads_cycle, GIVE_UP);
+        return r;
+    }
     unsigned rounds = 0;
     while (run_round(r, heads_cycle, rounds < MAX_ROUNDS ? GROW : GIVE_UP))
         rounds++;
