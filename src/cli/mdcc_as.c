@@ -1,6 +1,7 @@
 /* mdcc_as.c: mdcc-as, the assembler. */
 #include "base/diag.h"
 #include "base/file.h"
+#include "base/heap.h"
 #include "bin/as.h"
 #include "md/open.h"
 
@@ -89,6 +90,7 @@ static bool assemble(Context *context, const Settings *settings, char **paths, i
 }
 
 int main(int argc, char **argv) {
+    heap_prepare();
     Context context;
     context_init(&context, "mdcc-as");
     Settings settings = {.output = "a.out", .definitions = ""};

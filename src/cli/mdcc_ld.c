@@ -1,5 +1,6 @@
 /* mdcc_ld.c: mdcc-ld, the linker. */
 #include "base/diag.h"
+#include "base/heap.h"
 #include "bin/link.h"
 
 #include <stdio.h>
@@ -28,6 +29,7 @@ static const char usage[] =
     "  --help, --version      print this text, or the version\n";
 
 int main(int argc, char **argv) {
+    heap_prepare();
     for (int i = 1; i < argc; i++) {
         bool wants_help = strcmp(argv[i], "--help") == 0;
         if (wants_help || strcmp(argv[i], "--version") == 0) {

@@ -139,8 +139,8 @@ static const char *apply(Relocator *relocator, const InputSection *section,
     uint8_t *octets = contents_at(section, relocation->offset);
     uint64_t place = section->address + relocation->offset;
     uint64_t value = value_of(linker, file, relocation, kind);
-    if (section_is_dwarf(section->source->name, section->source->flags) &&
-        kind->kind == ISA_RELOCATE_DATA && is_absent(file, relocation->symbol))
+    if (kind->kind == ISA_RELOCATE_DATA && is_absent(file, relocation->symbol) &&
+        section_is_dwarf(section->source->name, section->source->flags))
         value = address_of_nothing(section);
     if (kind->use == ISA_SYMBOL_PAIRED) {
         const InputSection *home = symbol_section(file, relocation->symbol);
