@@ -144,4 +144,13 @@ intptr_t target_run_fragment(const Target *target, FragmentId fragment, void *su
 /* Whether `word` is among the words, which spaces part. */
 bool target_lists(const Target *target, Text words, const char *word);
 
+/* Whether the link register is in a bank that holds neither words nor the stack pointer. */
+static inline bool is_link_apart(const Machine *machine, const Register *registers) {
+    if (machine->link_register == NO_REG || machine->stack_pointer == NO_REG)
+        return false;
+    unsigned bank = registers[machine->link_register].bank;
+    return bank != machine->bank_of_mode[machine->layout.word_mode] &&
+           bank != registers[machine->stack_pointer].bank;
+}
+
 #endif

@@ -124,15 +124,15 @@ bool frame_spans(Tiler *tiler, MFunc *mf, int64_t distance) {
     return frame_reaches(tiler, mf, distance) && can_step_alone(tiler, mf, distance);
 }
 
-/* Address registers of their own may be unable to add, or to reach memory but through others. */
+/* Address registers of their own may be unable to add, or to reach memory but through others.
+ * So may a link register. */
 static void reserve_transit(Tiler *tiler, MFunc *mf) {
     const Machine *machine = mf->target->machine;
     Mode pointer = machine->layout.pointer_mode;
     unsigned bank = machine->bank_of_mode[pointer];
-    if (mf->target->registers[machine->stack_pointer].bank == bank)
-        return;
-    int64_t word = machine->layout.mode_size[pointer];
-    if (frame_spans(tiler, mf, word))
+    bool is_direct = mf->target->registers[machine->stack_pointer].bank == bank ||
+                     frame_spans(tiler, mf, machine->layout.mode_size[pointer]);
+    if (is_direct && !is_link_apart(machine, mf->target->registers))
         return;
     RegSet unsaved = regset_minus(mf->allocatable, machine->callee_saved);
     mf->transit = take_from_bank(mf, bank, regset_minus(unsaved, find_demands(mf).named));

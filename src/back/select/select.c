@@ -112,6 +112,9 @@ static void emit_register_copy(Selector *selector, Value value) {
     bool is_stack_pointer = inst->index == target->machine->stack_pointer;
     unsigned bank =
         target->registers[is_stack_pointer ? target_frame_base(target) : inst->index].bank;
+    if (inst->index == target->machine->link_register &&
+        is_link_apart(target->machine, target->registers))
+        bank = target->machine->bank_of_mode[target->machine->layout.word_mode];
     bool reads = inst->op == OP_READ_REGISTER;
     VReg vreg = reads ? values_new_register(selector, bank, inst->mode)
                       : values_pass(selector, ir_arg(selector->fn, value, 0), bank);

@@ -278,10 +278,20 @@ static const Sexp *find_effect(const GrammarBuilder *builder, const Sexp *statem
     return NULL;
 }
 
+/* What `parameter:MODE` stands for. */
+static Sexp *low_part_of(Arena *arena, Sexp *argument, const Sexp *use) {
+    const char *head = arena_printf(arena, "truncate%s", strchr(use->text, ':'));
+    Sexp *items[] = {sexp_atom(arena, SEXP_NAME, use->loc, head), argument};
+    return sexp_group(arena, SEXP_LIST, use->loc, items, COUNT_OF(items));
+}
+
 static Sexp *substitute(Arena *arena, Sexp *x, const Sexp *parameters, const Sexp *call) {
-    for (uint32_t i = 1; x->kind == SEXP_NAME && i < parameters->count; i++)
-        if (strcmp(parameters->items[i]->text, x->text) == 0)
-            return call->items[i];
+    size_t length = strcspn(x->text, ":");
+    for (uint32_t i = 1; x->kind == SEXP_NAME && i < parameters->count; i++) {
+        const char *parameter = parameters->items[i]->text;
+        if (strlen(parameter) == length && strncmp(parameter, x->text, length) == 0)
+            return x->text[length] ? low_part_of(arena, call->items[i], x) : call->items[i];
+    }
     if (x->count == 0)
         return x;
     Sexp *copy = arena_copy(arena, x, sizeof *x);

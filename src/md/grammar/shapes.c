@@ -166,6 +166,41 @@ static void offer_step(GrammarBuilder *builder, Draft *draft) {
     VEC_PUSH(builder->arena, &builder->plain_values, draft);
 }
 
+/* A jump that keeps the top bits of (pc) is absolute, where no code has any of them set. */
+static void drop_region(const GrammarBuilder *builder, Rtx *set) {
+    const Rtx *to = set->op == OP_SET && set->kids[0]->op == OP_PC ? set->kids[1] : NULL;
+    if (!to || to->op != OP_IOR)
+        return;
+    const Rtx *region = to->kids[to->kids[1]->op == OP_AND];
+    if (region->op != OP_AND || region->kids[1]->op != OP_CONST ||
+        (region->kids[0]->op != OP_PC && region->kids[0]->op != OP_HERE))
+        return;
+    VEC_FOR_EACH (memory, &builder->gen->memories)
+        if (memory->holds & HOLDS_CODE &&
+            memory->origin + memory->size <= -(uint64_t)region->kids[1]->value)
+            set->kids[1] = to->kids[region == to->kids[0]];
+}
+
+/* A link register in a bank of its own is saved by way of its copies, so those need tiles. */
+static void expose_link_copy(GrammarBuilder *builder, Draft *draft) {
+    const Generator *gen = builder->gen;
+    Rtx *set = draft->meaning->count == 1 ? draft->meaning->kids[0] : NULL;
+    if (!set || set->op != OP_SET || !is_link_apart(&gen->machine, gen->registers.items))
+        return;
+    for (unsigned i = 0; i < 2; i++) {
+        Rtx *link = set->kids[i];
+        if (link->op != OP_REG || link->id != gen->machine.link_register ||
+            set->kids[!i]->op != OP_OPERAND)
+            continue;
+        unsigned bank = gen->registers.items[link->id].bank;
+        RegSet only = {0};
+        regset_add(&only, link->id);
+        DraftOperand operand = {.decl = operand_of_bank(builder, bank, only), .is_implicit = true};
+        set->kids[i] = rtx_leaf(builder->arena, OP_OPERAND, link->mode,
+                                draft_add_operand(builder, draft, operand), 0);
+    }
+}
+
 void shapes_derive(GrammarBuilder *builder, Draft *draft) {
     if (draft->is_only_a_step) {
         offer_step(builder, draft);
@@ -180,6 +215,9 @@ void shapes_derive(GrammarBuilder *builder, Draft *draft) {
         return;
     }
     draft->zero_flags = flags_telling_zero(builder, draft);
+    for (unsigned i = 0; i < draft->meaning->count; i++)
+        drop_region(builder, draft->meaning->kids[i]);
+    expose_link_copy(builder, draft);
     shapes_drop_ignored(builder, draft);
     flags_replace_tests(builder, draft);
     draft_assign_roles(builder, draft);

@@ -13,7 +13,8 @@ static void append_syntax(DraftReader *reader, Buffer *out, const Sexp *syntax);
 /* False if `name` is no operand of the draft. */
 static bool append_operand(DraftReader *reader, Buffer *out, const char *name, Mode text_mode) {
     OperandDecl *decl = operand_find(reader->builder, name);
-    if (!decl || decl == reader->choice)
+    bool is_mnemonic = !out->length && reader->draft->is_real && !*reader->scope;
+    if (!decl || decl == reader->choice || (is_mnemonic && decl->kind == TYPE_IMMEDIATE))
         return false;
     const Sexp *pinned = reader_pinned_case(reader, name);
     if (pinned) {
@@ -72,13 +73,20 @@ static const char *name_half(GrammarBuilder *builder, Buffer *out, size_t percen
     return at + SUFFIX_LENGTH;
 }
 
+/* As in "%hi", "ld.b" and "name@got". A lone "@" is a mode of addressing, before an operand. */
+static bool follows_mark(const char *text, const char *word) {
+    if (word == text || word[-1] != '@')
+        return word != text && strchr("%.", word[-1]);
+    return word - 1 != text && !strchr(" ,", word[-2]);
+}
+
 static const char *append_word(DraftReader *reader, Buffer *out, const Sexp *syntax,
                                const char *start) {
     const char *end = start;
     while (is_word_char(*end))
         end++;
     const char *word = arena_strndup(reader->builder->arena, start, (size_t)(end - start));
-    bool is_suffix = start != syntax->text && strchr("%.@", start[-1]);
+    bool is_suffix = follows_mark(syntax->text, start);
     size_t percent = out->length;
     if (is_suffix || !append_operand(reader, out, word, MODE_VOID)) {
         buffer_text(out, word);
