@@ -170,16 +170,16 @@ Value derive_float(Expander *e, const Operation *o) {
  * Where the ABI extends no results, libgcc's set only as much as the narrowest one has. */
 static Value call_comparison(Expander *e, const Operation *o, Op op, bool is_reversed) {
     Mode int_mode = e->layout->scalar_mode[SCALAR_INT];
-    if (e->target->machine->convention.extension < int_mode)
-        int_mode = e->target->machine->convention.extension;
+    Mode extension = e->target->machine->convention.extension;
+    Mode trusted = extension < int_mode ? extension : int_mode;
     const char *routine =
         shape_routine_name(e->scratch, (Shape){op, int_mode, o->operand_mode, OP_NOP});
     Value order = emit_library_call(e, routine, int_mode, (Value[]){o->x, o->y}, 2, true);
     if (order == DECLINED)
         return DECLINED;
     Op test = op == OP_UNORDERED ? OP_NE : op;
-    return emit_compare(e, is_reversed ? op_reversed(test, int_mode) : test, o->mode, order,
-                        ir_int(e->fn, int_mode, 0));
+    return emit_compare(e, is_reversed ? op_reversed(test, int_mode) : test, o->mode,
+                        build_resize(&e->b, order, trusted, true), ir_int(e->fn, trusted, 0));
 }
 
 Value compare_by_routine(Expander *e, const Operation *o) {
