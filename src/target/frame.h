@@ -13,6 +13,7 @@ typedef struct {
     uint16_t stack_align;        /* of the stack pointer just before a call */
     uint16_t red_zone;           /* below the stack pointer, where no interrupt writes */
     uint8_t return_address_size; /* what a call pushes below the stack arguments; or 0 */
+    bool swaps_return_address;   /* it lies there in the other byte order */
     uint8_t top_offset;          /* from the stack pointer to what was pushed last */
     /* The stack pointer has a bank of its own. Slots are then addressed from the frame pointer, and
      * stack arguments are pushed. */

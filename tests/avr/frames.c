@@ -57,7 +57,25 @@ static OPAQUE long pushes_beside_array(int count) {
     return values[0] + values[count - 1];
 }
 
+static OPAQUE uint8_t far_asm_operand(void) {
+    volatile uint8_t far[200], result;
+    far[199] = 3;
+    __asm__("ldd %0, %1" : "=r"(result) : "m"(far[199]));
+    return result;
+}
+
+static OPAQUE uintptr_t way_back(void) {
+    return (uintptr_t)__builtin_return_address(0);
+}
+
+// Pointers to code count words, and this function has few.
+static OPAQUE int returns_here(void) {
+    return way_back() - (uintptr_t)returns_here < 20;
+}
+
 int main(void) {
+    if (far_asm_operand() != 3 || !returns_here())
+        return 3;
     Block block = {{[40] = 30}};
     if (last_of(1, block, 2) != 33 || far_argument(100, 20, 3000) != 6123)
         return 1;

@@ -242,7 +242,8 @@ static Value return_address(Expander *e) {
                  .size = machine->frame.return_address_size,
                  .offset = -machine->frame.return_address_size};
     Value address = ir_slot(e->fn, ir_new_slot(e->fn, slot));
-    return build_load(&e->b, mode, address, (Access){.align = e->layout->mode_align[mode]});
+    Value pushed = build_load(&e->b, mode, address, (Access){.align = e->layout->mode_align[mode]});
+    return machine->frame.swaps_return_address ? emit_unary(e, OP_BSWAP, pushed) : pushed;
 }
 
 Value expand_frame_operation(Expander *e, const Operation *o) {

@@ -193,9 +193,22 @@ static bool sees_frame_pointer(const Lowering *l, const MInst *inst) {
                       l->f->machine->frame_pointer);
 }
 
+static void refuse_use_of_frame_pointer(const Lowering *l, const MInst *inst) {
+    const Target *target = l->f->mf->target;
+    RegSet taken = inst->clobbers ? *inst->clobbers : (RegSet){0};
+    FOR_EACH_OPERAND (operand, inst)
+        if (operand->kind == MO_REG && operand->id)
+            taken = regset_or(taken, hard_registers_of(target, operand->reg, operand->mode));
+    if (!regset_is_empty(regset_and(taken, frame_pointer_registers(target))))
+        diag_error(l->f->mf->source->module->context, inst->loc,
+                   "this asm statement takes the frame pointer, which the function needs");
+}
+
 static void lower_inst(Lowering *l, MInst *inst) {
     if (inst->kind == MI_ENTRY || inst->kind == MI_UNDEF)
         return;
+    if (inst->kind == MI_ASM && moves_frame_pointer(l) && l->f->frame->has_frame_pointer)
+        refuse_use_of_frame_pointer(l, inst);
     if (l->shift && sees_frame_pointer(l, inst))
         shift_frame_pointer(l, 0);
     if (inst->kind == MI_COPY && inst->operand_count == 3) {

@@ -2,8 +2,11 @@
 #include "back/finish/finish.h"
 #include "ir/debug.h"
 
+static const float LEAST_WEIGHT = 0.01F;
+
 typedef struct {
-    int rank; /* goes before the size */
+    int rank;      /* goes first */
+    float density; /* of uses in a unit of it, which goes before the size; or 0 */
     uint64_t size;
     SlotId id;
 } SlotKey;
@@ -99,19 +102,21 @@ static int64_t place_saved_registers(Finisher *f) {
     return depth;
 }
 
-static bool *find_used_slots(const Finisher *f) {
-    bool *is_used = ARENA_ARRAY(f->scratch, bool, f->mf->source->slots.count);
+/* By slot: its uses, which for speed count as often as they run. Only an unused one has 0. */
+static float *weigh_slots(const Finisher *f) {
+    float *weights = ARENA_ARRAY(f->scratch, float, f->mf->source->slots.count);
     VEC_FOR_EACH (block, &f->mf->blocks) {
+        float weight = optimizes_for_speed(f) ? block->frequency + LEAST_WEIGHT : 1;
         VEC_FOR_EACH (inst, &block->insts) {
             FOR_EACH_OPERAND (operand, *inst) {
                 if (operand->kind == MO_FRAME || operand->kind == MO_SLOT_OFFSET)
-                    is_used[operand->id] = true;
+                    weights[operand->id] += weight;
                 else if (operand->kind == MO_SPILLED)
-                    is_used[operand->value] = true;
+                    weights[operand->value] += weight;
             }
         }
     }
-    return is_used;
+    return weights;
 }
 
 static bool are_locals_below_base(const Finisher *f) {
@@ -122,16 +127,19 @@ static int compare_slots(const void *left, const void *right) {
     const SlotKey *a = left, *b = right;
     if (a->rank != b->rank)
         return a->rank - b->rank;
+    if (a->density != b->density)
+        return a->density > b->density ? -1 : 1;
     if (a->size != b->size)
         return a->size < b->size ? -1 : 1;
     return a->id < b->id ? 1 : -1; /* spills are the latest */
 }
 
 /* The locals and spills in use, smallest first, but with arrays and the guard at the highest
- * addresses. Notes the room that the other kinds need. */
+ * addresses. Where far ones cost moves of the frame pointer, the busiest come first. Notes the room
+ * that the other kinds need. */
 static SlotKeyVec sort_slots(Finisher *f, int64_t *outgoing) {
     const Func *fn = f->mf->source;
-    const bool *is_used = find_used_slots(f);
+    const float *weights = weigh_slots(f);
     int direction = are_locals_below_base(f) ? -1 : 1;
     SlotKeyVec keys = {0};
     for (SlotId id = 0; id < fn->slots.count; id++) {
@@ -139,11 +147,14 @@ static SlotKeyVec sort_slots(Finisher *f, int64_t *outgoing) {
         if (slot->kind == SLOT_OUTGOING) {
             if (slot->offset + (int64_t)slot->size > *outgoing)
                 *outgoing = slot->offset + (int64_t)slot->size;
-        } else if (is_used[id] && slot->kind == SLOT_INCOMING) {
+        } else if (weights[id] > 0 && slot->kind == SLOT_INCOMING) {
             if (-slot->offset > f->frame->push_start)
                 f->frame->push_start = -slot->offset;
-        } else if (is_used[id]) {
-            VEC_PUSH(f->scratch, &keys, (SlotKey){direction * slot->content, slot->size, id});
+        } else if (weights[id] > 0) {
+            float density =
+                f->machine->frame.is_pointer_apart ? weights[id] / (float)(slot->size + 1) : 0;
+            VEC_PUSH(f->scratch, &keys,
+                     (SlotKey){direction * slot->content, density, slot->size, id});
         } else {
             f->frame->slots[id] = (FrameAddress){NO_REG, 0};
         }

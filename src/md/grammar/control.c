@@ -235,6 +235,8 @@ bool control_derive(GrammarBuilder *builder, Draft *draft) {
         return true;
     }
     derive_absolute(builder, draft, form, transfer);
+    if (transfer.movement > 0 && transfer.target->op == OP_BSWAP)
+        builder->gen->machine.frame.swaps_return_address = true;
     if (transfer.link)
         derive_link(builder, draft, form, variant, &transfer);
     else if (transfer.movement > 0 && is_stack_slot(builder, unswapped(transfer.target), 0))
