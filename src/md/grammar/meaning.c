@@ -187,7 +187,9 @@ static const char *usual_name(const char *name) {
 }
 
 static const char *operation_hint(const GrammarBuilder *builder, const char *wrong) {
-    Spelling search = spelling_start(usual_name(wrong));
+    if (usual_name(wrong) != wrong)
+        return arena_printf(builder->arena, "; did you mean '%s'?", usual_name(wrong));
+    Spelling search = spelling_start(wrong);
     for (unsigned op = 0; op < OP_COUNT; op++)
         spelling_consider(&search, op_info[op].name);
     VEC_FOR_EACH (effect, &builder->effects)
