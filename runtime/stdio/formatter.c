@@ -37,10 +37,12 @@ int __format_open_field(Formatter *f, const char *prefix, int length) {
 
 static void put_field(Formatter *f, const char *prefix, int zeros, const char *text,
                       size_t length) {
+#ifndef __OPTIMIZE_SIZE__
     if (!f->width && !*prefix && !zeros) {
         __format_put(f, text, length);
         return;
     }
+#endif
     int spaces = __format_open_field(f, prefix, zeros + (int)length);
     __format_repeat(f, '0', zeros);
     __format_put(f, text, length);
@@ -115,11 +117,13 @@ static bool trim(Number *n) {
 
 /* Divides four bits at a time, for which a short inverse is exact. Gives the remainder. */
 static Natural take_digit(Number *n, Natural base) {
+#ifndef __OPTIMIZE_SIZE__
     if (!IS_SMALL && n->count == 1) {
         Natural whole = n->limbs[0];
         n->limbs[0] = base == 10 ? whole / 10 : base == 16 ? whole / 16 : whole / 8;
         return base == 10 ? whole - n->limbs[0] * 10 : whole & (base - 1);
     }
+#endif
     Natural remainder = 0, inverse = base == 10 ? 103 : base == 16 ? 64 : 128; /* in 1024ths */
     for (Natural *limb = n->limbs + n->count; limb-- != n->limbs;) {
         Natural bits = *limb;

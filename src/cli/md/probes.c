@@ -3,6 +3,7 @@
  * mode. */
 #include "cli/md/probes.h"
 
+#include "back/fragment/view.h"
 #include "base/buffer.h"
 
 typedef struct {
@@ -205,6 +206,9 @@ static RegSet spare_registers(const Target *target, unsigned bank) {
     for (size_t i = 0; i < COUNT_OF(needed); i++)
         if (needed[i] != NO_REG)
             regset_remove(&spare, needed[i]);
+    if (machine->frame_pointer != NO_REG) /* it may be a pair */
+        spare = regset_minus(
+            spare, hard_registers_of(target, machine->frame_pointer, machine->layout.pointer_mode));
     RegSet unsaved = regset_minus(spare, machine->callee_saved);
     unsigned scratch = NO_REG;
     FOR_EACH_REG (reg, unsaved) /* the last is the least likely to carry an argument */
