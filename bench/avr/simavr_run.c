@@ -5,6 +5,7 @@
 #include <simavr/avr_uart.h>
 #include <simavr/sim_avr.h>
 #include <simavr/sim_elf.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -40,7 +41,8 @@ static void run(avr_t *chip, unsigned end_of_data) {
             fail("the program crashed");
         unsigned stack = chip->data[R_SPL] | chip->data[R_SPH] << 8;
         steps_too_low = stack + 1 < end_of_data ? steps_too_low + 1 : 0;
-        if (steps_too_low > STEPS_TO_SET_STACK)
+        bool has_wrapped = stack > chip->ramend;
+        if (has_wrapped || steps_too_low > STEPS_TO_SET_STACK)
             fail("the stack does not fit");
     }
     fail("the program takes too long");
