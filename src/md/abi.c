@@ -50,6 +50,14 @@ static bool read_choice(Generator *gen, const Sexp *directive, const char *head,
     return clause && gen_keyword(gen, clause, 1, (const char *const[]){usual, other, NULL}) == 1;
 }
 
+static void read_private_routines(Generator *gen, const Sexp *clause) {
+    const char *names = " ";
+    for (uint32_t i = 1; clause && i < clause->count; i++)
+        if (sexp_expect(gen->context, clause, i, SEXP_STRING, "a routine's name in quotes"))
+            names = arena_printf(&gen->context->arena, "%s%s ", names, clause->items[i]->text);
+    gen->machine.convention.private_routines = clause ? gen_text(gen, names) : 0;
+}
+
 static void read_aggregates(Generator *gen, const Sexp *directive) {
     static const char *const policies[] = {"by_reference", "on_stack", "in_words", NULL};
     Convention *convention = &gen->machine.convention;
@@ -172,6 +180,7 @@ static void read_convention(Generator *gen, const Sexp *directive) {
                                           "stack_slot",
                                           "saved_arguments",
                                           "divmod_routines",
+                                          "private_routines",
                                           "aligned_pairs",
                                           "max_argument_align",
                                           "max_aggregate_align",
@@ -196,6 +205,7 @@ static void read_convention(Generator *gen, const Sexp *directive) {
     convention->entry_register = read_register(gen, sexp_find(directive, "entry_address"));
     if (sexp_find(directive, "divmod_routines"))
         convention->divmod_mode = gen_mode_item(gen, sexp_find(directive, "divmod_routines"), 1);
+    read_private_routines(gen, sexp_find(directive, "private_routines"));
     read_aggregates(gen, directive);
     read_stack_arguments(gen, directive);
     read_extension(gen, sexp_find(directive, "extend"));

@@ -64,6 +64,7 @@ typedef struct {
     bool floats_must_lead;
     bool aligns_named_pairs; /* as it does the unnamed ones of VARIADIC_POINTER */
     Mode divmod_mode;        /* its divisions call a routine that gives both results; or void */
+    Text private_routines;   /* with a space before and after each; or 0 */
     Mode extension;          /* narrower integers are extended to this */
     uint16_t stack_slot;     /* a stack argument takes a multiple of this */
     uint16_t max_stack_align, max_aggregate_align;

@@ -1,6 +1,5 @@
 /* What one branch tells about another, checked against the same tests made in separate functions.
  */
-// NEEDS: defined __OPTIMIZE_SIZE__ || !defined __MDCC_SMALL_RUNTIME__
 #include <limits.h>
 
 #define OPAQUE __attribute__((noipa))

@@ -7,6 +7,7 @@
 
 /* About what surrounds the multiply, in instructions. */
 enum { RECIPROCAL_OVERHEAD = 3 };
+enum { MOST_LONG_RECIPROCALS = 4 }; /* in a function */
 
 /* x / d is x * factor >> (width + shift). */
 typedef struct {
@@ -109,6 +110,9 @@ static bool avoiding_division_pays(Expander *e, const Operation *o, Bits magnitu
         return !(is_signed && has_division && e->options->for_size && magnitude > 2);
     int multiply = mode_bits(o->mode) > 64 ? NO_COVER : highpart_cost(e, o->mode, is_signed);
     if (multiply == NO_COVER || e->options->for_size)
+        return false;
+    /* On pairs each is dozens of instructions, and such a machine has little room for code. */
+    if (is_paired(e, o->mode) && ++e->long_reciprocals > MOST_LONG_RECIPROCALS)
         return false;
     if (!has_division)
         return true;

@@ -35,6 +35,7 @@ typedef struct {
     IndexVec narrow_loads, extensions; /* which wait for place_extensions */
     Map use_counts;  /* of the values that are split, where there are carry chains */
     Value first_new; /* since those were counted */
+    unsigned long_reciprocals;
     bool has_placed_extensions;
     bool has_joins;
     bool has_changed;

@@ -251,6 +251,21 @@ static void tell_debugger(const Finisher *f) {
     }
 }
 
+/* Larger machines are often given more memory than their description has, by a linker script. */
+static void check_frame_fits(const Finisher *f) {
+    const Target *target = f->mf->target;
+    const Module *module = f->mf->source->module;
+    if (mode_bits(f->machine->layout.pointer_mode) > 16)
+        return;
+    for (const Memory *memory = target->memories;
+         memory < target->memories + target->memories_count; memory++)
+        if (memory->holds & HOLDS_STACK && (uint64_t)f->frame->depth > memory->size)
+            diag_error(module->context, module_symbol(module, f->mf->source->symbol)->loc,
+                       "this function's frame takes %lld units, but '%s' has %llu",
+                       (long long)f->frame->depth, target_text(target, memory->name),
+                       (unsigned long long)memory->size);
+}
+
 void lay_out_frame(Finisher *f) {
     Frame *frame = f->frame;
     frame->slots = ARENA_RAW(f->scratch, FrameAddress, f->mf->source->slots.count);
@@ -273,5 +288,6 @@ void lay_out_frame(Finisher *f) {
     use_red_zone(f, keys);
     frame->save_depth = choose_save_depth(f, last_saved);
     place_arguments(f);
+    check_frame_fits(f);
     tell_debugger(f);
 }

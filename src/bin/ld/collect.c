@@ -111,6 +111,20 @@ static bool only_describes(const InputSection *section) {
     return !(section->source->flags & SHF_ALLOC) || strcmp(section->source->name, ".eh_frame") == 0;
 }
 
+/* Another compiler may count on its own routine to keep registers that mdcc's doesn't. */
+static void check_private_call(const Linker *linker, const InputFile *caller,
+                               const Global *global) {
+    const Target *target = linker->target;
+    Text names = target->machine->convention.private_routines;
+    if (names && !caller->object->record.name && global->section &&
+        global->section->file->object->record.name &&
+        strstr(target_text(target, names), arena_printf(linker->arena, " %s ", global->name)))
+        diag_fatal(linker->context, NO_LOC,
+                   "%s: it calls '%s' by a convention of its compiler's own; link that compiler's "
+                   "libgcc.a too",
+                   caller->object->path, global->name);
+}
+
 static void scan(Collector *collector, InputSection *section) {
     InputFile *file = section->file;
     if (only_describes(section))
@@ -120,11 +134,13 @@ static void scan(Collector *collector, InputSection *section) {
     file->is_live = true;
     VEC_FOR_EACH (relocation, &section->source->relocations) {
         uint32_t symbol = relocation->symbol;
-        if (file->globals[symbol])
-            use(collector, file->globals[symbol],
-                file->object->symbols.items[symbol].binding == STB_WEAK);
-        else
+        Global *global = file->globals[symbol];
+        if (!global) {
             mark(collector, symbol_section(file, symbol));
+            continue;
+        }
+        use(collector, global, file->object->symbols.items[symbol].binding == STB_WEAK);
+        check_private_call(collector->linker, file, global);
     }
 }
 

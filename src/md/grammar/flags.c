@@ -300,7 +300,8 @@ static void derive_from_arithmetic(GrammarBuilder *builder, Draft *draft, bool h
     if (zero == NO_REG && has_compare)
         return;
     result->is_early = zero == NO_REG; /* the instruction that tests the flags reads after it */
-    Variant variant = {.fixed_count = zero != NO_REG, .fixed = {{(uint8_t)set->kids[0]->id, zero}}};
+    Variant variant = {.fixed_count = zero != NO_REG,
+                       .fixed = {{(uint8_t)set->kids[0]->id, zero, 0}}};
     derive_compare(builder, draft, variant, set->kids[1]);
 }
 
