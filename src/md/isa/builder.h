@@ -9,6 +9,7 @@ typedef struct {
     const char *name;   /* "" for the one that the choice's bare name stands for */
     unsigned width;     /* 0 unless it is one word of this width in each case that has it */
     SourceLoc odd_case; /* the first that makes it so */
+    bool has_words;     /* some case gives it as whole words, which the others may lack */
 } PartInfo;
 
 typedef struct {

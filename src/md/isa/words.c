@@ -10,6 +10,7 @@ typedef struct {
     bool is_constant;
     uint64_t bits;
     SourceLoc odd_case; /* of a part: the first case in which it has another width */
+    bool has_words;     /* of a part */
 } Item;
 
 static int find_part(const OperandInfo *choice, const char *name) {
@@ -34,6 +35,7 @@ static bool resolve_part(IsaBuilder *b, const OperandInfo *choice, const Sexp *n
     item->slice.part = (uint8_t)index;
     item->width = choice->parts.items[index].width;
     item->odd_case = choice->parts.items[index].odd_case;
+    item->has_words = choice->parts.items[index].has_words;
     return true;
 }
 
@@ -230,7 +232,7 @@ static void add_between_words(IsaBuilder *b, IsaId id, const Sexp *list, uint32_
 static bool names_words(IsaBuilder *b, IsaId id, const Sexp *name) {
     Item item;
     return name->kind == SEXP_NAME && strchr(name->text, '.') &&
-           (!resolve_name(b, id, name, &item) || !item.width);
+           (!resolve_name(b, id, name, &item) || !item.width || item.has_words);
 }
 
 /* Whether the items are words, rather than the fields of one. */
@@ -270,7 +272,7 @@ static CasePart case_part(IsaBuilder *b, OperandInfo *choice, IsaId id, const ch
     const IsaWord *word = words.count == 1 ? &b->gen->isa_words.items[words.first] : NULL;
     unsigned width = word && word->kind == ISA_WORD ? word->width : 0;
     if (find_part(choice, name) < 0)
-        VEC_PUSH(b->arena, &choice->parts, (PartInfo){name, width, NO_LOC});
+        VEC_PUSH(b->arena, &choice->parts, (PartInfo){.name = name, .width = width});
     unsigned index = (unsigned)find_part(choice, name);
     PartInfo *part = &choice->parts.items[index];
     if (part->width && part->width != width) {
@@ -278,6 +280,16 @@ static CasePart case_part(IsaBuilder *b, OperandInfo *choice, IsaId id, const ch
         part->odd_case = b->entries.items[id].directive->loc;
     }
     return (CasePart){id, index, words};
+}
+
+/* (part NAME ITEM...) */
+static CasePart read_named_part(IsaBuilder *b, OperandInfo *choice, IsaId id, const Sexp *clause) {
+    uint32_t errors = diag_error_count(b->context);
+    CasePart part = case_part(b, choice, id, clause->items[1]->text, words_read(b, id, clause, 2));
+    if (errors == diag_error_count(b->context) &&
+        lists_words(b, id, shorthands_expand(b, clause), 2))
+        choice->parts.items[part.part].has_words = true;
+    return part;
 }
 
 /* The case's operands come first, so that a part which it names after one replaces it. */
@@ -297,9 +309,7 @@ static void read_case_parts(IsaBuilder *b, OperandInfo *choice, IsaId id, CasePa
             VEC_PUSH(b->arena, found, case_part(b, choice, id, "", words_read(b, id, clause, 1)));
         else if (sexp_is(clause, "part") &&
                  sexp_expect(b->context, clause, 1, SEXP_NAME, "the part's name"))
-            VEC_PUSH(
-                b->arena, found,
-                case_part(b, choice, id, clause->items[1]->text, words_read(b, id, clause, 2)));
+            VEC_PUSH(b->arena, found, read_named_part(b, choice, id, clause));
     }
 }
 
