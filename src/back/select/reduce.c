@@ -159,7 +159,8 @@ static MOperand choice(Gathering *gathering, const FormOperand *declared, Rtx *x
     const Target *target = reducer->tiler->target;
     const Rule *rule = rule_of(reducer, cover_of(x, nonterminal));
     uint32_t first = gather_form(gathering, x, rule);
-    if (target->forms[rule->form].flags & FORM_IS_OPERAND && gathering->count == first + 1) {
+    if (target->forms[rule->form].flags & FORM_IS_OPERAND && gathering->count == first + 1 &&
+        gathering->operands[first].kind != MO_FORM) {
         MOperand operand = gathering->operands[--gathering->count];
         if (operand.kind == MO_REG && operand.id &&
             target->operand_types[declared->type].has_memory_case) {

@@ -143,6 +143,8 @@ OperandDecl *operand_of_bank(GrammarBuilder *builder, unsigned bank, RegSet regi
 Nonterminal operand_nonterminal(GrammarBuilder *builder, OperandDecl *choice, Mode mode);
 /* Lets a jump's target take labels and functions, if it is a field that spans all code. */
 void operand_admit_code(GrammarBuilder *builder, Draft *draft, const Rtx *target);
+/* Null unless the case's whole value is an operand. */
+const OperandDecl *operand_of_case(GrammarBuilder *builder, const Sexp *item);
 bool operand_case_is_memory(GrammarBuilder *builder, const Sexp *item);
 bool operand_has_memory_case(GrammarBuilder *builder, const OperandDecl *choice);
 uint16_t operand_type(GrammarBuilder *builder, const DraftOperand *operand);
@@ -193,7 +195,7 @@ void modes_infer(const GrammarBuilder *builder, const Draft *draft, Rtx *x, Mode
 /* idioms.c: the same tree, worded as the IR would have it. Its modes are known. */
 Rtx *idioms_reword(const GrammarBuilder *builder, const Draft *draft, Rtx *x);
 
-/* inverted.c: `not`, `and` and `ior` from `nand` and `nor`. */
+/* inverted.c: `not`, `and` and `ior` from `nand`, `nor` and `bic`. */
 void inverted_derive(GrammarBuilder *builder);
 
 /* unsound.c */

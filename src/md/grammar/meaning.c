@@ -46,6 +46,27 @@ static Rtx *named_operand(DraftReader *reader, const Sexp *x, DraftOperand opera
     return leaf(reader, x, OP_OPERAND, mode, (uint32_t)index);
 }
 
+/* A syntax such as "rd" or "{rd:SI}", as opposed to "(rd)": another case can take its place. */
+static bool is_bare_case(const Sexp *item) {
+    const char *syntax = item->items[0]->text, *value = item->items[1]->text;
+    if (item->items[1]->kind != SEXP_NAME)
+        return false;
+    size_t length = strcspn(value, ":");
+    if (*syntax == '{')
+        return strncmp(syntax + 1, value, length) == 0 && strcmp(strchrnul(syntax, '}'), "}") == 0;
+    return strlen(syntax) == length && strncmp(syntax, value, length) == 0;
+}
+
+/* The pinned case's register may be left in memory, if the choice has a way to say so. */
+static void note_spill_choice(DraftReader *reader, DraftOperand *operand, const Sexp *item,
+                              OperandDecl *choice) {
+    if (!is_bare_case(item) || !operand_has_memory_case(reader->builder, choice))
+        return;
+    bool is_nested = operand_of_case(reader->builder, item) != operand->decl;
+    if (!is_nested || operand->spill_choice)
+        operand->spill_choice = choice;
+}
+
 static Rtx *read_pinned(DraftReader *reader, const Sexp *item, OperandDecl *choice, Mode mode) {
     const char *outer = reader->scope;
     reader->scope = reader_key(reader, choice->name);
@@ -54,7 +75,7 @@ static Rtx *read_pinned(DraftReader *reader, const Sexp *item, OperandDecl *choi
     if (value->mode == MODE_VOID)
         value->mode = mode;
     if (value->op == OP_OPERAND)
-        reader->draft->operands[value->id].spill_choice = choice;
+        note_spill_choice(reader, &reader->draft->operands[value->id], item, choice);
     return value;
 }
 
@@ -187,6 +208,9 @@ static const char *usual_name(const char *name) {
 }
 
 static const char *operation_hint(const GrammarBuilder *builder, const char *wrong) {
+    if (strncmp(wrong, "pre_", 4) == 0 || strncmp(wrong, "post_", 5) == 0)
+        return "; a mode that steps its register is an instruction of its own, such as "
+               "[(set rd (mem rs)) (set rs (plus rs 1))]";
     if (usual_name(wrong) != wrong)
         return arena_printf(builder->arena, "; did you mean '%s'?", usual_name(wrong));
     Spelling search = spelling_start(wrong);

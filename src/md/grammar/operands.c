@@ -401,11 +401,35 @@ bool operand_case_is_memory(GrammarBuilder *builder, const Sexp *item) {
            strcmp(meaning_split_mode(builder, value->loc, sexp_head(value), &mode), "mem") == 0;
 }
 
-bool operand_has_memory_case(GrammarBuilder *builder, const OperandDecl *choice) {
-    VEC_FOR_EACH (item, &choice->cases)
-        if (operand_case_is_memory(builder, *item))
+const OperandDecl *operand_of_case(GrammarBuilder *builder, const Sexp *item) {
+    const Sexp *value = item->items[1];
+    Mode mode;
+    return value->kind == SEXP_NAME
+               ? operand_find(builder, meaning_split_mode(builder, value->loc, value->text, &mode))
+               : NULL;
+}
+
+/* The choices that lead to one, kept since a faulty description may have a cycle. */
+typedef struct ChoicePath {
+    const OperandDecl *choice;
+    const struct ChoicePath *outer;
+} ChoicePath;
+
+static bool leads_to_memory(GrammarBuilder *builder, const ChoicePath *path) {
+    for (const ChoicePath *outer = path->outer; outer; outer = outer->outer)
+        if (outer->choice == path->choice)
+            return false;
+    VEC_FOR_EACH (item, &path->choice->cases) {
+        const OperandDecl *inner = operand_of_case(builder, *item);
+        if (inner ? leads_to_memory(builder, &(ChoicePath){inner, path})
+                  : operand_case_is_memory(builder, *item))
             return true;
+    }
     return false;
+}
+
+bool operand_has_memory_case(GrammarBuilder *builder, const OperandDecl *choice) {
+    return leads_to_memory(builder, &(ChoicePath){choice, NULL});
 }
 
 static OperandType describe(GrammarBuilder *builder, const DraftOperand *operand) {
