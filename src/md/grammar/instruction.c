@@ -66,13 +66,13 @@ static void derive_immediate_cases(GrammarBuilder *builder, const Derivation *de
     Draft *start = draft_copy(builder, derivation->start);
     start->is_only_a_step = true;
     start->builtin = NULL;
+    Derivation step = *derivation;
+    step.start = start;
     for (unsigned i = 0; i < draft->operand_count; i++) {
         const DraftOperand *operand = &draft->operands[i];
         for (unsigned k = 0; k < operand->decl->cases.count; k++)
             if (is_immediate_case(builder, operand->decl->cases.items[k]))
-                derive_case(builder,
-                            (Derivation){.start = start, derivation->syntax, derivation->meaning},
-                            (PinnedCase){operand->key, k}, operand->decl);
+                derive_case(builder, step, (PinnedCase){operand->key, k}, operand->decl);
     }
 }
 
@@ -145,10 +145,10 @@ static void derive(GrammarBuilder *builder, Derivation *derivation) {
     if (errors != diag_error_count(builder->context) ||
         !is_selectable(draft, meaning_operand_count))
         return;
-    if (draft->is_real && !derivation->pin_count) {
+    if (draft->is_real && !draft->is_only_a_step && derivation->pin_count < MAX_PINS)
         derive_immediate_cases(builder, derivation, draft);
+    if (draft->is_real && !derivation->pin_count)
         derive_target_cases(builder, derivation, draft);
-    }
     immediates_absorb_offset(builder, draft);
     shapes_derive(builder, draft);
 }

@@ -1,6 +1,7 @@
-/* inverted.c: what a `nand` or a `nor` is good for, on a machine that has little else.
+/* inverted.c: what logic with a `not` in it is good for, on a machine that has little else.
  *
- * With both operands the same it is `not`, and followed by that it is `and` or `ior`. */
+ * A `nand` or a `nor` with both operands the same is `not`, and followed by that it is `and` or
+ * `ior`. An instruction that clears the bits of a number is `and` with the number's complement. */
 #include "md/grammar/builder.h"
 
 static bool is_register(const Draft *draft, const Rtx *x) {
@@ -53,8 +54,33 @@ static void add_plain_logic(GrammarBuilder *builder, Draft *draft) {
     add(builder, draft, logic);
 }
 
+/* The field must hold the complement of every number. */
+static bool clears_any_bits(const Draft *draft, const Rtx *value) {
+    if (value->op != OP_AND || !is_register(draft, value->kids[0]) || value->kids[1]->op != OP_NOT)
+        return false;
+    const Rtx *bits = value->kids[1]->kids[0];
+    const OperandDecl *decl = bits->op == OP_OPERAND ? draft->operands[bits->id].decl : NULL;
+    return decl && decl->kind == TYPE_IMMEDIATE && decl->width >= mode_bits(value->mode) &&
+           decl->immediate.low < 0 && !decl->immediate.zero_bits && !decl->test;
+}
+
+static void add_masking(GrammarBuilder *builder, Draft *draft) {
+    Rtx *logic = draft->meaning->kids[0]->kids[1];
+    Rtx *mask = logic->kids[1] = logic->kids[1]->kids[0];
+    DraftOperand *operand = &draft->operands[mask->id];
+    operand->decl = arena_copy(builder->arena, operand->decl, sizeof *operand->decl);
+    operand->decl->immediate.symbols = 0; /* no relocation complements an address */
+    operand->decl->immediate.takes_label = false;
+    draft->text = text_replace_operand(builder->arena, draft->text, mask->id,
+                                       arena_printf(builder->arena, "~%%%u", mask->id));
+    draft->cost += 2; /* a true `and` wins, even with a long immediate */
+    add(builder, draft, logic);
+}
+
 void inverted_derive(GrammarBuilder *builder) {
     VEC_FOR_EACH (draft, &builder->plain_values) {
+        if (clears_any_bits(*draft, (*draft)->meaning->kids[0]->kids[1]))
+            add_masking(builder, draft_copy(builder, *draft));
         if (!inverts_logic(*draft, (*draft)->meaning->kids[0]->kids[1]))
             continue;
         add_complement(builder, draft_copy(builder, *draft));

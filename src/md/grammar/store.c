@@ -234,6 +234,8 @@ static unsigned cost_of(const GrammarBuilder *builder, RuleHead head) {
     bool is_long = false, has_short = false;
     for (unsigned i = 0; i < draft->operand_count; i++)
         is_long |= is_long_immediate(machine, draft->operands[i].decl);
+    if (is_long && head.result >= NT_FIRST_CHOICE)
+        return draft->cost + 1; /* an instruction such as `inc` may do without the case */
     for (uint32_t i = 0; is_long && i < builder->operands.count; i++) {
         const OperandDecl *decl = builder->operands.items[i];
         has_short |= decl->kind == TYPE_IMMEDIATE && decl->format.base == ISA_ABSOLUTE &&
