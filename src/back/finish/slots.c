@@ -266,6 +266,14 @@ static void check_frame_fits(const Finisher *f) {
                        (unsigned long long)memory->size);
 }
 
+/* Start-up code reads the stack pointer as it was given, and calls only once it has set it. So it
+ * makes no room to align those calls, nor the room that callers reserve. */
+static bool keeps_stack_pointer(const Finisher *f, int64_t outgoing) {
+    const Machine *machine = f->machine;
+    return f->mf->source->flags & FUNC_SWITCHES_CONTEXT &&
+           outgoing <= round_up(machine->convention.reserved_stack, machine->frame.stack_align);
+}
+
 void lay_out_frame(Finisher *f) {
     Frame *frame = f->frame;
     frame->slots = ARENA_RAW(f->scratch, FrameAddress, f->mf->source->slots.count);
@@ -285,6 +293,8 @@ void lay_out_frame(Finisher *f) {
     frame->depth = are_locals_below_base(f)
                        ? place_below_frame_pointer(f, keys, last_saved, outgoing)
                        : place_above_outgoing(f, keys, last_saved, outgoing);
+    if (keeps_stack_pointer(f, outgoing))
+        frame->depth = last_saved;
     use_red_zone(f, keys);
     frame->save_depth = choose_save_depth(f, last_saved);
     place_arguments(f);
