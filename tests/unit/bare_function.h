@@ -7,7 +7,8 @@
 static inline Func *bare_function(Context *context) {
     static const Machine machine = {
         .layout = {.unit_bits = 8, .pointer_mode = MODE_I64, .scalar_mode[SCALAR_INT] = MODE_I32}};
-    static const Target target = {.machine = &machine};
+    static const Bank bank = {.mode = MODE_I64};
+    static const Target target = {.machine = &machine, .banks = &bank};
     static const Signature signature = {0};
     Module *module = module_new(context, &target, (CodeOptions){0});
     SymbolId symbol = module_named_symbol(module, name_of(&context->names, "f"), SYMBOL_FUNCTION);

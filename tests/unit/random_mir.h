@@ -34,12 +34,12 @@ static const Target toy_target = {
                             {.registers = {{0x700}}, .mode = MODE_F64},
                             {.mode = MODE_F80}},
     .banks_count = 3,
-    .classes = (const RegClass[]){[ANY] = {{{0xff}}, INTEGERS, 1},
-                                  [LOW] = {{{0x0f}}, INTEGERS, 1},
-                                  [HIGH] = {{{0xf0}}, INTEGERS, 1},
-                                  [ONLY_R2] = {{{0x04}}, INTEGERS, 1},
-                                  [PAIR] = {{{0x55}}, INTEGERS, 2},
-                                  [FLOAT] = {{{0x700}}, FLOATS, 1}},
+    .classes = (const RegClass[]){[ANY] = {{{0xff}}, INTEGERS, 1, 0},
+                                  [LOW] = {{{0x0f}}, INTEGERS, 1, 0},
+                                  [HIGH] = {{{0xf0}}, INTEGERS, 1, 0},
+                                  [ONLY_R2] = {{{0x04}}, INTEGERS, 1, 0},
+                                  [PAIR] = {{{0x55}}, INTEGERS, 2, 0},
+                                  [FLOAT] = {{{0x700}}, FLOATS, 1, 0}},
     .forms = (const Form[]){[COMMUTING] = {.flags = FORM_COMMUTES, .commutes_with = 2}},
 };
 

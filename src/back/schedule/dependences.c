@@ -55,8 +55,8 @@ static void add_edge(Region *region, NodeSet from, NodeSet to, unsigned delay) {
 }
 
 static void put_after(Region *region, NodeSet earlier, unsigned node) {
-    FOR_EACH_NODE(from, earlier & ~region->predecessors[node] & ~node_bit(node))
-    add_edge(region, from, node, 0);
+    FOR_EACH_NODE (from, earlier & ~region->predecessors[node] & ~node_bit(node))
+        add_edge(region, from, node, 0);
 }
 
 /* Registers */
@@ -71,7 +71,7 @@ static History *history_of(Dependences *dependences, Place place) {
 static void note_read(Dependences *dependences, unsigned node, Place place) {
     Region *region = dependences->region;
     History *history = history_of(dependences, place);
-    FOR_EACH_NODE(writer, history->writer) {
+    FOR_EACH_NODE (writer, history->writer) {
         const Timed *producer = &region->nodes[writer];
         add_edge(region, writer, node,
                  producer->lines ? timed_latency(dependences->mf, producer->reservation,
@@ -175,9 +175,9 @@ void dependences_find(Dependences *dependences, Region *region) {
         if (region->is_closed && node == region->count - 1) {
             put_after(region, node_bit(node) - 1, node);
         } else if (is_store || timed->effects.loads) {
-            FOR_EACH_NODE(other, (is_store ? accesses : stores) & ~region->predecessors[node])
-            if (must_keep_order(dependences, &region->nodes[other], timed))
-                add_edge(region, other, node, 0);
+            FOR_EACH_NODE (other, (is_store ? accesses : stores) & ~region->predecessors[node])
+                if (must_keep_order(dependences, &region->nodes[other], timed))
+                    add_edge(region, other, node, 0);
             accesses |= node_bit(node);
             stores |= is_store ? node_bit(node) : 0;
         }

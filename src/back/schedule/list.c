@@ -32,7 +32,7 @@ static void find_heights(Scheduler *scheduler) {
         const Timed *timed = &region->nodes[node];
         uint32_t height =
             timed->effects.stores ? 1 : target->reservations[timed->reservation].latency;
-        FOR_EACH_NODE(next, region->successors[node]) {
+        FOR_EACH_NODE (next, region->successors[node]) {
             uint32_t path = region->delays[node][next] + scheduler->heights[next];
             height = path > height ? path : height;
         }
@@ -74,11 +74,11 @@ static void add_candidate(const Scheduler *scheduler, Candidates *candidates, un
 
 static Candidates find_candidates(const Scheduler *scheduler) {
     Candidates candidates = {0};
-    FOR_EACH_NODE(node, scheduler->ready)
-    if (scheduler->earliest[node] <= scheduler->clock->cycle &&
-        clock_has_room(scheduler->clock, &scheduler->region->nodes[node]) &&
-        can_afford(scheduler, (unsigned)node))
-        add_candidate(scheduler, &candidates, (unsigned)node);
+    FOR_EACH_NODE (node, scheduler->ready)
+        if (scheduler->earliest[node] <= scheduler->clock->cycle &&
+            clock_has_room(scheduler->clock, &scheduler->region->nodes[node]) &&
+            can_afford(scheduler, (unsigned)node))
+            add_candidate(scheduler, &candidates, (unsigned)node);
     return candidates;
 }
 
@@ -119,7 +119,7 @@ static void start(Scheduler *scheduler, unsigned node) {
         charge_registers(scheduler, node);
     scheduler->left &= ~node_bit(node);
     scheduler->ready &= ~node_bit(node);
-    FOR_EACH_NODE(next, region->successors[node]) {
+    FOR_EACH_NODE (next, region->successors[node]) {
         uint32_t cycle = scheduler->clock->cycle + region->delays[node][next];
         if (cycle > scheduler->earliest[next])
             scheduler->earliest[next] = cycle;

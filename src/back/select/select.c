@@ -14,7 +14,7 @@ static IndexVec renumbered(const Selector *selector, const IndexVec *blocks) {
 static void make_blocks(Selector *selector) {
     const Func *fn = selector->fn;
     const Loops *loops = selector->loops;
-    Arena *arena = selector->arena, *scratch = &selector->scratch;
+    Arena *arena = selector->arena, *scratch = &selector->tiler->scratch;
     const float *frequencies = loops_estimate_frequencies(scratch, fn, selector->dom, loops);
     selector->mblock_of = ARENA_ARRAY(scratch, BlockId, fn->blocks.count);
     for (uint32_t i = 0; i < selector->order.count; i++)
@@ -269,8 +269,8 @@ MFunc *select_func(Tiler *tiler, Func *fn, Arena *arena) {
     VEC_PUSH(arena, &mf->vregs, (VRegInfo){0});
 
     Selector selector = {.fn = fn, .mf = mf, .tiler = tiler, .arena = arena};
-    selector.dom = dom_build(&selector.scratch, fn);
-    selector.loops = loops_find(&selector.scratch, fn, selector.dom);
+    selector.dom = dom_build(&selector.tiler->scratch, fn);
+    selector.loops = loops_find(&selector.tiler->scratch, fn, selector.dom);
     selector.order = uses_order_blocks(&selector);
     make_blocks(&selector);
     values_init(&selector);
@@ -286,6 +286,6 @@ MFunc *select_func(Tiler *tiler, Func *fn, Arena *arena) {
     global_base_define(&selector);
     if (mf->has_parts)
         pairs_read_in_place(&selector);
-    arena_free(&selector.scratch);
+    tiler_forget_function(tiler);
     return mf;
 }

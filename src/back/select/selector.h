@@ -36,7 +36,6 @@ typedef struct {
     MFunc *mf;
     Tiler *tiler;
     Arena *arena;
-    Arena scratch; /* for what the machine code does not keep */
     const DomTree *dom;
     const Loops *loops;
     IndexVec order;

@@ -28,6 +28,10 @@ Tiler *tiler_new(Context *context, const Target *target, const CodeOptions *opti
     return tiler;
 }
 
+void tiler_forget_function(Tiler *tiler) {
+    arena_free(&tiler->scratch);
+}
+
 Rtx *tile_any_register(const Tiler *tiler, Arena *arena, Mode mode) {
     Rtx *x = rtx_leaf(arena, OP_REG, mode, 0, 0);
     x->kind = tiler->target->machine->bank_of_mode[mode];

@@ -16,6 +16,8 @@ typedef struct Tiler Tiler;
 
 /* Lives in the context's arena, and serves a whole module. */
 Tiler *tiler_new(Context *context, const Target *target, const CodeOptions *options);
+/* Selection does this itself, unless an error cuts it short. */
+void tiler_forget_function(Tiler *tiler);
 
 /* A leaf for some value in its mode's usual bank. */
 Rtx *tile_any_register(const Tiler *tiler, Arena *arena, Mode mode);

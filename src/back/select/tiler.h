@@ -33,6 +33,7 @@ struct Tiler {
     Map shape_of_key;
     VEC(Cover *) covers_of_shape; /* from shape 1 on */
     RegSet call_clobbers;
+    Arena scratch;          /* for what only the selection of one function needs */
     TileObserver *observer; /* or null */
 };
 

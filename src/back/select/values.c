@@ -297,7 +297,7 @@ MInst *values_emit_statement(Selector *selector, Value value) {
 }
 
 void values_init(Selector *selector) {
-    selector->values = ARENA_ARRAY(&selector->scratch, ValueInfo, selector->fn->insts.count);
+    selector->values = ARENA_ARRAY(&selector->tiler->scratch, ValueInfo, selector->fn->insts.count);
     selector->reducer = (Reducer){.tiler = selector->tiler,
                                   .mf = selector->mf,
                                   .register_of = register_of,

@@ -120,6 +120,8 @@ static bool grow_branch(Assembler *as, uint32_t id) {
     for (; !reaches(as, piece, label); tail->form++) {
         if (tail->form + 1 < branch->form_count)
             continue;
+        if (tail->form != old_form)
+            return true; /* the layout must catch up before this form is given up too */
         const IsaOperand *operand = &as->target->isa_operands[branch->forms[tail->form].operand];
         uint32_t template = as->target->isa_entries[branch->entry].template;
         bool must_stay_one = ends_in_skip(piece) && as->target->isa_templates[template].count > 1;

@@ -58,6 +58,7 @@ static const char *try_probe(Checker *c, const Probe *probe, Func *fn) {
     if (setjmp(trap->landing) == 0)
         run_back_end(c, probe, fn);
     diag_set_trap(c->context, NULL);
+    tiler_forget_function(c->tiler);
     arena_reset(&c->scratch);
     arena_reset(&c->machine_code);
     return trap->message;

@@ -57,7 +57,7 @@ static const Pattern statements[] = {
      "return callee(a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a, a) + 1;",
      "(set (mem:$M (plus:$M rs imm)) rt)"},
     {"reach across a large frame", "$T a",
-     "volatile char b[__SIZE_MAX__ > 0xffff ? 100000 : __SIZE_MAX__ / 4]; "
+     "volatile char b[LARGE_FRAME]; "
      "b[sizeof b - 1] = 1; return callee(b, a) + a;",
      "(set rd (plus:$M rs rt))"},
     {"allocate on the stack", "$U a", "char b[a]; return callee(b) + 1;",
@@ -288,9 +288,22 @@ static void list_types(Writer *w) {
     }
 }
 
+/* A small machine refuses a frame that its memory can't hold. */
+static unsigned large_frame_size(const Target *target) {
+    unsigned bits = mode_bits(target->machine->layout.pointer_mode);
+    if (bits > 16)
+        return 100000;
+    uint64_t room = UINT64_C(1) << bits;
+    for (uint32_t i = 0; i < target->memories_count; i++)
+        if (target->memories[i].holds & HOLDS_STACK && target->memories[i].size < room)
+            room = target->memories[i].size;
+    return (unsigned)(room / 4);
+}
+
 Probes probes_write(Arena *arena, const Target *target) {
     Writer w = {.arena = arena, .target = target, .is_basic = true};
     list_types(&w);
+    buffer_printf(&w.text, "#define LARGE_FRAME %u\n", large_frame_size(target));
     buffer_text(&w.text, "typedef int word __attribute__((mode(word)));\n"
                          "typedef unsigned unsigned_word __attribute__((mode(word)));\n"
                          "extern word object, callee();\n");
