@@ -105,10 +105,11 @@ static void add_def(Allocator *a, const Step *step, const MOperand *def, Use use
     }
 }
 
-/* A move of half a pair vanishes if its two ends are in the right places. */
+/* A move of half a pair vanishes if its two ends are in the right places. Where pairs are rare,
+ * that gains nothing, and scatters the registers that specialized routines are made for. */
 static Use with_other_end(const Allocator *a, const MInst *move, uint32_t index, Use use) {
     const MOperand *own = &move->operands[index], *other = &move->operands[!index];
-    if (!is_virtual(a, other) || own->tied != NO_OPERAND)
+    if (!is_virtual(a, other) || own->tied != NO_OPERAND || !target_is_narrow(a->mf->target))
         return use;
     use.partner = other->id;
     use.shift = (int8_t)((other->part == PART_SECOND) - (own->part == PART_SECOND));

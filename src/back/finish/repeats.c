@@ -2,7 +2,7 @@
  *
  * A walk in block order remembers the latest copies and constants that still hold, and so would
  * change nothing if they ran again. A join keeps those that all its predecessors have, and a loop's
- * header none. For size, and where pairs leave many copies, uses also read a copy's source, after
+ * header none. For size, and where every word is a pair, uses also read a copy's source, after
  * which the copy may be dead. */
 #include "back/finish/finish.h"
 #include "back/fragment/view.h"
@@ -127,7 +127,7 @@ static void read_originals(const Finisher *f, const Facts *facts, MInst *inst) {
 }
 
 static bool pays_to_be_thorough(const Finisher *f) {
-    return f->options->for_size || f->mf->has_parts;
+    return f->options->for_size || target_is_narrow(f->mf->target);
 }
 
 static void walk_block(const Finisher *f, MBlock *block, Facts *facts) {
