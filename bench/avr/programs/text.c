@@ -37,6 +37,7 @@ const char *parse_field(const char *at, int32_t *field) {
         if (is_digit(*at))
             value = value * 10 + (*at - '0');
         else if (*at != '.')
+            // NOLINTNEXTLINE(bugprone-signed-char-misuse): it is a number, and its sign counts
             value = *at;
     }
     *field = is_negative ? -value : value;
