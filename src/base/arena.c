@@ -112,6 +112,10 @@ void arena_reset(Arena *arena) {
     while (arena->used) {
         ArenaChunk *chunk = arena->used;
         arena->used = chunk->next;
+        if (chunk->size >= LARGEST_CHUNK_SIZE) { /* other arenas can use it meanwhile */
+            free(chunk);
+            continue;
+        }
         chunk->next = arena->spare;
         arena->spare = chunk;
         ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);

@@ -12,12 +12,23 @@ enum {
     SMALL_PAGE = 4 << 10,
     HUGE_PAGE = 2 << 20,
     FIRST_GROWTH = 256 << 20, /* of addresses only: nothing is touched */
-    LATER_GROWTH = 1 << 20,
+    LATER_GROWTH = 32 << 20,
     LARGEST_BLOCK = 4 << 20, /* beyond it a block is mapped apart, and so goes back when freed */
 };
 
+static char *advised_end; /* of the heap that grows by sbrk; null until heap_prepare */
+
+static void advise_growth(void) {
+    char *end = sbrk(0);
+    if (!advised_end || end <= advised_end)
+        return;
+    madvise(advised_end, (size_t)(end - advised_end), MADV_HUGEPAGE);
+    advised_end = end;
+}
+
 /* The advice covers the block's whole mapping, since realloc cannot move one that is in pieces. */
 void heap_advise(void *block, size_t size) {
+    advise_growth();
     if (size < LARGEST_BLOCK)
         return;
     size_t header = (uintptr_t)block % SMALL_PAGE;
@@ -27,14 +38,12 @@ void heap_advise(void *block, size_t size) {
 void heap_prepare(void) {
     /* A page that is touched before the advice stays small, so start just below a huge one. */
     sbrk((intptr_t)((-(uintptr_t)sbrk(0) - SMALL_PAGE) % HUGE_PAGE));
-    char *start = (char *)sbrk(0) + SMALL_PAGE;
+    advised_end = (char *)sbrk(0) + SMALL_PAGE;
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
     mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK);
     mallopt(M_TOP_PAD, FIRST_GROWTH);
     void *volatile first = malloc(1);
     free(first);
     mallopt(M_TOP_PAD, LATER_GROWTH);
-    char *end = sbrk(0);
-    if (end > start)
-        madvise(start, (size_t)(end - start), MADV_HUGEPAGE);
+    advise_growth();
 }

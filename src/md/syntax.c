@@ -65,6 +65,14 @@ static void read_asm_pairs(Generator *gen, const Sexp *clause) {
     }
 }
 
+static void read_branch_reach(Generator *gen, const Sexp *clause) {
+    Syntax *syntax = &gen->machine.syntax;
+    syntax->branch_reach = clause ? (uint32_t)gen_integer(gen, clause, 1, 64, INT32_MAX) : 0;
+    syntax->has_far_register = clause && clause->count > 2;
+    if (syntax->has_far_register)
+        syntax->far_register = gen_register(gen, clause->items[2]);
+}
+
 static void read_assembler(Generator *gen, const Sexp *directive) {
     static const char *const clauses[] = {"header",
                                           "comment",
@@ -105,8 +113,7 @@ static void read_assembler(Generator *gen, const Sexp *directive) {
     syntax->numbers_registers = sexp_find(directive, "numbered_registers") != NULL;
     syntax->is_dot_ahead = sexp_find(directive, "dot_ahead") != NULL;
     syntax->trusts_branches = sexp_find(directive, "trusted_branches") != NULL;
-    const Sexp *reach = sexp_find(directive, "branch_reach");
-    syntax->branch_reach = reach ? (uint32_t)gen_integer(gen, reach, 1, 64, INT32_MAX) : 0;
+    read_branch_reach(gen, sexp_find(directive, "branch_reach"));
 }
 
 static void read_respellings(Generator *gen, const Sexp *clause, OperandModifier *modifier) {

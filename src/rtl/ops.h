@@ -43,6 +43,10 @@ static inline bool op_is(Op op, unsigned properties) {
     return (op_info[op].properties & properties) != 0;
 }
 
+static inline bool op_is_plain_shift(Op op) {
+    return op == OP_ASHIFT || op == OP_LSHIFTRT || op == OP_ASHIFTRT;
+}
+
 /* Rotates too. */
 static inline bool op_is_shift(Op op) {
     return op >= OP_ASHIFT && op <= OP_ROTATERT;

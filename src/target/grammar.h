@@ -167,7 +167,7 @@ static inline uint32_t link_id(Op op, LinkPlace place) {
 }
 
 static inline unsigned link_arity(Op op) {
-    return op == OP_ASHIFT || op == OP_LSHIFTRT || op == OP_ASHIFTRT ? 1 : 2;
+    return op_is_plain_shift(op) ? 1 : 2;
 }
 
 /* The mode under which the rules for a tree are filed. */

@@ -45,7 +45,9 @@ typedef struct {
     bool trusts_branches;   /* to reach a label that is in another section or file */
     uint16_t code_align, function_align, loop_align; /* needed, and the two preferred; in units */
     uint16_t max_loop_padding;
-    uint32_t branch_reach; /* in instructions, if the assembler lengthens no branch; or 0 */
+    uint32_t branch_reach; /* in instructions, if the assembler cannot go farther; or 0 */
+    bool has_far_register; /* the pattern "far_jump" destroys `far_register` */
+    HardReg far_register;
     uint8_t asm_pair_count;
     AsmPair asm_pairs[MAX_ASM_PAIRS];
     OperandModifier modifiers[LAST_MODIFIER - FIRST_MODIFIER + 1];

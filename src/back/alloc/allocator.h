@@ -283,6 +283,12 @@ static inline Range *range_at(const Virtual *value, Pos pos) {
     return is_live ? &value->ranges[index] : NULL;
 }
 
+/* Once evictions have used up their budget, only short bundles get registers. */
+static inline bool is_too_long(const Allocator *a, uint32_t length) {
+    enum { LONG_BUNDLE = 256 };
+    return a->evict_budget < 0 && length > LONG_BUNDLE;
+}
+
 /* The phis of a block come first. */
 static inline uint32_t phi_count(const MBlock *block) {
     uint32_t count = 0;

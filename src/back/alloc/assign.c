@@ -8,7 +8,7 @@
 /* Careful splitting may visit this many blocks and uses for each step of the function. */
 enum { SPLIT_WORK_PER_STEP = 24, SPLIT_WORK_FLOOR = 20000 };
 /* Placing and evicting cost a bundle's length, so many long lives at once would be quadratic. */
-enum { EVICT_WORK_PER_STEP = 100, EVICT_WORK_FLOOR = 1000000, LONG_BUNDLE = 256 };
+enum { EVICT_WORK_PER_STEP = 100, EVICT_WORK_FLOOR = 1000000 };
 
 static const uint64_t HAS_NOT_WAITED = (uint64_t)1 << 63;
 
@@ -211,8 +211,7 @@ static void split(Allocator *a, const Bundle *bundle) {
 }
 
 static void allocate(Allocator *a, Bundle *bundle) {
-    bool is_too_long = a->evict_budget < 0 && bundle->length > LONG_BUNDLE;
-    if (!is_too_long && (try_free(a, bundle) || try_evict(a, bundle)))
+    if (!is_too_long(a, bundle->length) && (try_free(a, bundle) || try_evict(a, bundle)))
         return;
     if (bundle->stage == STAGE_SMALLEST)
         fail_constraints(a, a->steps[bundle->ranges[0].from / 2].inst);

@@ -2,15 +2,16 @@
 #include "back/alloc/occupancy.h"
 
 void register_map_init(RegisterMap *map, Arena *arena, Pos end) {
-    for (unsigned level = 0; level < MAP_LEVELS; level++) {
+    map->level_count = 0;
+    do {
         end = end / MAP_FANOUT + 1;
-        map->levels[level] = ARENA_ARRAY(arena, RegSet, (size_t)end * MAP_FANOUT);
-    }
+        map->levels[map->level_count++] = ARENA_ARRAY(arena, RegSet, (size_t)end * MAP_FANOUT);
+    } while (end > 2);
 }
 
 void register_map_add(RegisterMap *map, Range range, RegSet registers) {
     Pos first = range.from, last = range.to - 1;
-    for (unsigned level = 0; level < MAP_LEVELS; level++) {
+    for (unsigned level = 0; level < map->level_count; level++) {
         RegSet *sets = map->levels[level];
         for (Pos i = first; i <= last; i++)
             sets[i] = regset_or(sets[i], registers);
@@ -28,7 +29,7 @@ static RegSet union_of(const RegSet *sets, Pos from, Pos to) {
 
 static void register_map_remove(RegisterMap *map, Range range, RegSet registers) {
     Pos first = range.from, last = range.to - 1;
-    for (unsigned level = 0; level < MAP_LEVELS; level++) {
+    for (unsigned level = 0; level < map->level_count; level++) {
         RegSet *sets = map->levels[level];
         for (Pos i = first; i <= last; i++)
             sets[i] = regset_minus(sets[i], registers);
@@ -47,7 +48,7 @@ RegSet register_map_query(const RegisterMap *map, Range range) {
     RegSet all = {0};
     Pos from = range.from, to = range.to;
     unsigned level = 0;
-    for (; level + 1 < MAP_LEVELS && to - from >= 2 * MAP_FANOUT; level++) {
+    for (; level + 1 < map->level_count && to - from >= 2 * MAP_FANOUT; level++) {
         Pos inner_from = (from + MAP_FANOUT - 1) / MAP_FANOUT, inner_to = to / MAP_FANOUT;
         all = regset_or(all, union_of(map->levels[level], from, inner_from * MAP_FANOUT));
         all = regset_or(all, union_of(map->levels[level], inner_to * MAP_FANOUT, to));

@@ -14,11 +14,12 @@ typedef struct {
     Pos from, to;
 } Range;
 
-enum { MAP_FANOUT = 16, MAP_LEVELS = 3, OWNER_CHUNK = 32 };
+enum { MAP_FANOUT = 16, MAX_MAP_LEVELS = 8, OWNER_CHUNK = 32 };
 
 /* Level 0 has a set for each position. A set above is the union of MAP_FANOUT below it. */
 typedef struct {
-    RegSet *levels[MAP_LEVELS];
+    RegSet *levels[MAX_MAP_LEVELS];
+    unsigned level_count;
 } RegisterMap;
 
 void register_map_init(RegisterMap *map, Arena *arena, Pos end);

@@ -55,12 +55,14 @@ const Use *run_end(const Allocator *a, const Bundle *whole, Range live, const Us
     RegSet choices = bundle_any_register(a, web);
     if (avoids_others)
         choices = regset_avoiding(choices, a->unsaved, web->span);
-    Pos reached = use_surroundings(first, live).from;
+    Pos start = use_surroundings(first, live).from, reached = start;
     const Use *step_start = first;
     for (const Use *use = first; use < end; use++) {
         if (use->pos >= reached)
             step_start = use;
         Range added = {reached, use_surroundings(use, live).to};
+        if (is_too_long(a, added.to - start))
+            return step_start;
         RegSet busy = register_map_query(&a->fixed, added);
         if (avoids_others)
             busy = regset_or(busy, register_map_query(&a->occupancy.taken, added));

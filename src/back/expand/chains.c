@@ -240,7 +240,7 @@ Value split_by_chain(Expander *e, const Operation *o) {
         return DECLINED;
     if (o->op == OP_PLUS || o->op == OP_MINUS)
         return has_chain(e, o->op, limb_count(e, o->mode)) ? sum_by_chain(e, o) : DECLINED;
-    bool shifts = o->op == OP_ASHIFT || o->op == OP_LSHIFTRT || o->op == OP_ASHIFTRT;
+    bool shifts = op_is_plain_shift(o->op);
     if (shifts && shifts_by_chain(e, o))
         return shift_by_chain(e, o);
     return o->op == OP_ROTATE || o->op == OP_ROTATERT ? rotate_by_chain(e, o) : DECLINED;

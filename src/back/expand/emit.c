@@ -75,7 +75,7 @@ Value emit_routine(Expander *e, const Operation *o) {
     if (!routine || is_compiling(e, routine))
         return DECLINED;
     Value args[] = {o->x, o->y};
-    if (o->op == OP_ASHIFT || o->op == OP_LSHIFTRT || o->op == OP_ASHIFTRT)
+    if (op_is_plain_shift(o->op))
         args[1] = emit_resize(e, OP_ZERO_EXTEND, e->layout->scalar_mode[SCALAR_INT], o->y);
     bool is_unsigned = o->op == OP_UDIV || o->op == OP_UMOD || o->op == OP_UNSIGNED_FLOAT ||
                        o->op == OP_UNSIGNED_FIX;

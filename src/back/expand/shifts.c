@@ -187,7 +187,7 @@ static Value shift_by_variable(Expander *e, const Operation *o) {
 Value derive_shift(Expander *e, const Operation *o) {
     if (o->op == OP_ROTATE || o->op == OP_ROTATERT)
         return derive_rotate(e, o);
-    if (o->op != OP_ASHIFT && o->op != OP_LSHIFTRT && o->op != OP_ASHIFTRT)
+    if (!op_is_plain_shift(o->op))
         return DECLINED;
     if (o->mode < e->word && !covers(e, OP_PLUS, o->mode))
         return DECLINED;

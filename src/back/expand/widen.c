@@ -38,7 +38,7 @@ static bool can_widen(const Expander *e, const Operation *o) {
 
 static Value widen(Expander *e, const Operation *o, Mode wide) {
     Op extension = extension_for(o->op);
-    bool is_shift = o->op == OP_ASHIFT || o->op == OP_LSHIFTRT || o->op == OP_ASHIFTRT;
+    bool is_shift = op_is_plain_shift(o->op);
     Value operands[2] = {emit_resize(e, extension, wide, o->x)};
     if (o->y)
         operands[1] =

@@ -8,6 +8,8 @@
 
 /* For padding, the jump around stubs, or an instruction whose text is made by C. */
 enum { SPARE_LINES = 8 };
+/* What one instruction may come to, with its stub or its spills. */
+enum { MOST_LINES = 32 };
 
 typedef struct {
     Finisher *f;
@@ -27,6 +29,11 @@ static uint32_t form_lines(const Target *target, FormId id) {
     return form->output ? SPARE_LINES : count_lines(target_text(target, form->text));
 }
 
+/* Its lines may be the assembler's macros. */
+static int64_t asm_lines(const MInst *inst) {
+    return (int64_t)SPARE_LINES * count_lines(inst->assembly->text);
+}
+
 static MOperand *destination(const MInst *inst) {
     if (inst->flags & (MIF_BRANCH | MIF_JUMP))
         FOR_EACH_OPERAND (operand, inst)
@@ -40,8 +47,8 @@ static int64_t block_lines(const Lengthener *l, const MBlock *block) {
     int64_t lines = block->is_aligned ? SPARE_LINES : 0;
     VEC_FOR_EACH (each, &block->insts) {
         const MInst *inst = *each;
-        if (inst->kind == MI_ASM) /* whose lines may be the assembler's macros */
-            lines += (int64_t)SPARE_LINES * count_lines(inst->assembly->text);
+        if (inst->kind == MI_ASM)
+            lines += asm_lines(inst);
         else if (inst->kind == MI_FORM && !inst->line)
             lines += form_lines(target, inst->form);
         else
@@ -98,18 +105,27 @@ static FormId find_far_jump(const Finisher *f) {
                "the description gives a branch_reach, but no pattern called \"far_jump\"");
 }
 
-/* Quickly, since few functions come near: no instruction counts for more than this. */
-static bool is_short(const Finisher *f, IndexVec order) {
-    enum { MOST_LINES = 32 };
+/* Quickly, since few functions come near. */
+static bool is_short(const MFunc *mf) {
     int64_t lines = 0;
-    VEC_FOR_EACH (id, &order)
-        VEC_FOR_EACH (inst, &block_at(f, *id)->insts)
-            lines += (*inst)->kind == MI_ASM ? f->machine->syntax.branch_reach : MOST_LINES;
-    return lines < f->machine->syntax.branch_reach;
+    VEC_FOR_EACH (block, &mf->blocks)
+        VEC_FOR_EACH (inst, &block->insts)
+            lines += (*inst)->kind == MI_ASM ? asm_lines(*inst) + MOST_LINES : MOST_LINES;
+    return lines < mf->target->machine->syntax.branch_reach;
+}
+
+void reserve_far_register(MFunc *mf, Frame *frame) {
+    const Syntax *syntax = &mf->target->machine->syntax;
+    frame->has_far_register = syntax->has_far_register &&
+                              regset_has(mf->allocatable, syntax->far_register) && !is_short(mf);
+    if (frame->has_far_register)
+        regset_remove(&mf->allocatable, syntax->far_register);
 }
 
 IndexVec lengthen_jumps(Finisher *f, IndexVec order) {
-    if (!f->machine->syntax.branch_reach || is_short(f, order))
+    const Syntax *syntax = &f->machine->syntax;
+    if (syntax->has_far_register ? !f->frame->has_far_register
+                                 : !syntax->branch_reach || is_short(f->mf))
         return order;
     Lengthener l = {.f = f, .far_jump = find_far_jump(f)};
     int64_t *starts = ARENA_RAW(f->scratch, int64_t, f->mf->blocks.count), lines = 0;

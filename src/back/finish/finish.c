@@ -14,7 +14,7 @@ IndexVec finish_func(Tiler *tiler, MFunc *mf, Frame *frame, Arena *scratch) {
                   .is_frameless = ARENA_ARRAY(scratch, bool, mf->blocks.count),
                   .prologue_block = ENTRY_BLOCK};
     lay_out_frame(&f);
-    if (optimizes_for_speed(&f))
+    if (optimizes_for_speed(&f) && !frame->has_far_register)
         shrink_wrap(&f);
     if (f.options->for_size)
         rename_saved_registers(&f);

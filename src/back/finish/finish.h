@@ -35,6 +35,7 @@ struct Frame {
     HardReg local_base;
     HardReg scratch[MAX_SCRATCH]; /* for offsets that no instruction holds */
     uint32_t scratch_count;
+    bool has_far_register; /* the one that far jumps destroy is kept for them */
 
     /* Decided after it. */
     RegSet saved_set;
@@ -164,7 +165,10 @@ IndexVec add_delay_slots(Finisher *f, IndexVec order);
 /* skips.c */
 void skip_single_instructions(Finisher *f, IndexVec order);
 
-/* far_jumps.c: gives the new order. */
+/* far_jumps.c */
+/* Before allocation, in a function that may grow too long for a plain jump. */
+void reserve_far_register(MFunc *mf, Frame *frame);
+/* Gives the new order. */
 IndexVec lengthen_jumps(Finisher *f, IndexVec order);
 
 static inline MBlock *block_at(const Finisher *f, BlockId block) {

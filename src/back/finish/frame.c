@@ -224,6 +224,7 @@ Frame *frame_plan(Tiler *tiler, MFunc *mf) {
         (fn->flags & FUNC_USES_FRAME && find_demands(mf).names_frame_pointer);
 
     mf->allocatable = regset_minus(general_registers(mf->target), fn->module->global_registers);
+    reserve_far_register(mf, frame);
     if (machine->frame.is_pointer_apart) {
         plan_apart(mf, frame);
         return frame;

@@ -168,7 +168,8 @@ static MInstVec build_prologue(Finisher *f) {
 }
 
 /* The instruction that leaves the function ends it. Code that follows still has the frame. */
-static MInstVec build_epilogue(Finisher *f, MInst *leave) {
+/* All but the instruction that leaves. */
+static MInstVec build_epilogue(Finisher *f) {
     const Frame *frame = f->frame;
     const Machine *machine = f->machine;
     Sequence s = {.f = f, .depth = frame->depth, .from_frame_pointer = frame->has_frame_pointer};
@@ -190,10 +191,17 @@ static MInstVec build_epilogue(Finisher *f, MInst *leave) {
     for (uint32_t i = popped; i-- > 0;)
         restore_register(&s, i);
     move_stack_pointer(&s, entry_depth(f->mf));
+    return s.out;
+}
+
+static void add_epilogue(Finisher *f, MInstVec *insts, MInstVec epilogue) {
+    MInst *leave = VEC_POP(insts);
     if (handler_of(f->mf))
         leave = lines_of_handler(f, handler_of(f->mf)->leave, MIF_RETURN);
-    VEC_PUSH(f->mf->arena, &s.out, leave);
-    return s.out;
+    VEC_RESERVE(f->mf->arena, insts, (size_t)insts->count + epilogue.count + 1);
+    VEC_FOR_EACH (inst, &epilogue)
+        VEC_PUSH(f->mf->arena, insts, mir_clone(f->mf, *inst));
+    VEC_PUSH(f->mf->arena, insts, leave);
 }
 
 /* Its ends have no successor, so the layout puts nothing after the last. */
@@ -211,12 +219,14 @@ void insert_prologue_and_epilogues(Finisher *f) {
     MInstVec prologue = build_prologue(f);
     if (prologue.count == 0)
         return;
+    MInstVec epilogue = {0};
     for (BlockId id = ENTRY_BLOCK; id < f->mf->blocks.count; id++) {
         MBlock *block = block_at(f, id);
-        if (!f->is_frameless[id] && block_ends_in(block, MIF_RETURN)) {
-            MInstVec epilogue = build_epilogue(f, VEC_POP(&block->insts));
-            append_insts(f->mf, &block->insts, epilogue);
-        }
+        if (f->is_frameless[id] || !block_ends_in(block, MIF_RETURN))
+            continue;
+        if (!epilogue.count)
+            epilogue = build_epilogue(f);
+        add_epilogue(f, &block->insts, epilogue);
     }
     const Func *fn = f->mf->source;
     VEC_FOR_EACH (inst, &prologue)

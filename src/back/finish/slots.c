@@ -34,6 +34,8 @@ static RegSet registers_to_save(const Finisher *f) {
         regset_add(&written, frame->local_base);
     for (uint32_t i = 0; i < frame->scratch_count; i++)
         regset_add(&written, frame->scratch[i]);
+    if (frame->has_far_register)
+        regset_add(&written, machine->syntax.far_register);
     RegSet saved = handler_of(f->mf) ? saved_by_handler(f, written)
                                      : regset_and(written, machine->callee_saved);
     saved = regset_minus(saved, f->mf->source->module->global_registers);

@@ -12,7 +12,7 @@ typedef struct {
     Tiler *tiler;
     MFunc *mf;
     const Target *target;
-    Arena *scratch;
+    Arena trees; /* those of one position */
     HardLiveness liveness;
     uint64_t split_starts, peephole_starts; /* the bits of their first steps */
     /* The peephole in hand. */
@@ -43,7 +43,7 @@ static bool may_match(const Transformer *r, const Transform *transform, MInst *c
 
 static bool match_instructions(Transformer *r, Match *match, MInst *const *insts) {
     for (unsigned i = 0; i < match->transform->length; i++) {
-        Rtx *meaning = view_instruction(r->scratch, r->mf, insts[i]);
+        Rtx *meaning = view_instruction(&r->trees, r->mf, insts[i]);
         if (!meaning || !match_step(match, meaning))
             return false;
     }
@@ -78,7 +78,7 @@ static Rtx *take_free_register(Transformer *r, const TransformOperand *operand, 
         RegSet taken = hard_registers_of(target, (HardReg)reg, operand->mode);
         if (regset_is_empty(regset_and(taken, *busy))) {
             *busy = regset_or(*busy, taken);
-            return rtx_hard_reg(r->scratch, operand->mode, reg);
+            return rtx_hard_reg(&r->trees, operand->mode, reg);
         }
     }
     return NULL;
@@ -103,7 +103,7 @@ static bool tile_statement(Transformer *r, Rtx *x, MInstVec *out) {
     if (x->op == OP_SET) {
         Rtx *place = x->kids[0];
         if (place->op == OP_MEM)
-            x = rtx_binary(r->scratch, OP_STORE, place->mode, place->kids[0], x->kids[1]);
+            x = rtx_binary(&r->trees, OP_STORE, place->mode, place->kids[0], x->kids[1]);
         else if (place->op != OP_REG)
             return false;
     }
@@ -131,7 +131,7 @@ static bool try_transform(Transformer *r, const Transform *transform, bool is_pe
                           MInst *const *insts, MInstVec *out) {
     RtxVec emitted = {0};
     Match match = match_start((FragmentCall){.target = r->target,
-                                             .arena = r->scratch,
+                                             .arena = &r->trees,
                                              .emitted = &emitted,
                                              .is_dead = is_peephole ? is_dead : NULL,
                                              .owner = r},
@@ -187,6 +187,7 @@ static bool touches_volatile_memory(const Transformer *r, MInst *const *insts) {
 /* Sets r->length to the number of instructions replaced. */
 static bool try_peepholes(Transformer *r, const MBlock *block, MInstVec *replacement) {
     MInst *const *insts = block->insts.items + r->position;
+    arena_reset(&r->trees);
     for (uint32_t i = 0; i < r->target->peepholes_count; i++) {
         const Transform *transform = &r->target->peepholes[i];
         r->length = transform->length;
@@ -226,7 +227,7 @@ static void peephole_block(Transformer *r, MBlock *block) {
 
 void transform_blocks(Tiler *tiler, MFunc *mf, Arena *scratch) {
     const Target *target = mf->target;
-    Transformer r = {tiler, mf, target, scratch, .liveness = {.mf = mf, .arena = scratch}};
+    Transformer r = {tiler, mf, target, .liveness = {.mf = mf, .arena = scratch}};
     r.split_starts = first_steps(target->splits, target->splits_count);
     if (mf->source->module->options.level > 0)
         r.peephole_starts = first_steps(target->peepholes, target->peepholes_count);
@@ -234,4 +235,5 @@ void transform_blocks(Tiler *tiler, MFunc *mf, Arena *scratch) {
         split_block(&r, &mf->blocks.items[r.block]);
     for (r.block = ENTRY_BLOCK; r.peephole_starts && r.block < mf->blocks.count; r.block++)
         peephole_block(&r, &mf->blocks.items[r.block]);
+    arena_free(&r.trees);
 }

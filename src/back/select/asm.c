@@ -114,8 +114,7 @@ static void add_operand(Selector *selector, Value statement, MInst *inst, uint32
 
 static void receive_outputs(Selector *selector, Value statement, const MInst *inst) {
     const Func *fn = selector->fn;
-    for (Value part = ir_inst(fn, statement)->next; part && ir_op(fn, part) == OP_PROJECT;
-         part = ir_inst(fn, part)->next)
+    FOR_EACH_PROJECTION (part, fn, statement)
         for (uint32_t i = 0; i < inst->assembly->operand_count; i++)
             if (inst->assembly->operands[i].result == (int32_t)ir_inst(fn, part)->index)
                 selector->values[part].vreg = inst->operands[i].id;

@@ -87,8 +87,7 @@ static void receive_results(Selector *selector, Value call, MInst *inst) {
         settled[i] = settle(selector, &signature->results[i], operands[i].id);
     }
     add_operands(selector, inst, operands, count);
-    for (Value part = ir_inst(fn, call)->next; part && ir_op(fn, part) == OP_PROJECT;
-         part = ir_inst(fn, part)->next)
+    FOR_EACH_PROJECTION (part, fn, call)
         selector->values[part].vreg = settled[ir_inst(fn, part)->index];
 }
 
