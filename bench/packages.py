@@ -39,6 +39,11 @@ LIBWEBP_TEST = ("cd build && ./cwebp -lossless ../examples/test_ref.ppm -o exact
                 "./cwebp ../examples/test_ref.ppm -o lossy.webp && ./dwebp lossy.webp -ppm -o lossy.ppm && "
                 "./cwebp -noasm ../examples/test_ref.ppm -o - | cmp - lossy.webp && "
                 "./dwebp -noasm lossy.webp -ppm -o - | cmp - lossy.ppm")
+GLIB_TESTS = "atomic autoptr checksum hash macros overflow refcount sequence strfuncs thread"
+# It has no tests. A program that is linked with it must print what it does with the system's library.
+MUSL_TEST = (f"$CC -O0 {Path(__file__).resolve().parent}/workloads/libc_main.c -c && $CC libc_main.o -lm -o system && "
+             "$CC -static -nostdlib root/lib/crt1.o libc_main.o root/lib/libc.a -lgcc -o own && "
+             "./own > own.txt && ./system | cmp - own.txt")
 # Its own harness needs DejaGnu.
 LIBFFI_TEST = ("for test in testsuite/libffi.call/*.c testsuite/libffi.closures/*.c; do "
                "$CC $CFLAGS -w -Iinclude -I$(echo *-gnu) -I$(echo *-gnu)/include $test -o one -lm -pthread "
@@ -92,6 +97,17 @@ PACKAGES = {
     "file": Package("file", "autoreconf -i && ./configure && make", "make check"),
     "libevent": Package("libevent", "./configure --disable-openssl --disable-static --disable-samples && make",
                         "test/regress evbuffer/.. heap/.. thread/basic signal/.. main/simpleread main/loopexit"),
+    "musl": Package("musl", "./configure --disable-shared --prefix=$PWD/root && make install", MUSL_TEST),
+    "libxml2": Package("libxml2", "cmake -B build -DLIBXML2_WITH_PYTHON=OFF -DLIBXML2_WITH_LZMA=OFF && make -C build",
+                       "cd build && ctest -E 'runxmlconf|testlimits|testrecurse'"),
+    "gmp": Package("gmp", "./configure --disable-assembly --disable-static && make -C . MAKEINFO=true",
+                   "make -C tests libtests.la && make -C tests/mpq check && make -C tests/mpf check"),
+    "glib": Package("glib2.0", f"meson setup out -Dlibmount=disabled -Dselinux=disabled && cd out && "
+                               f"for name in {GLIB_TESTS}; do ninja glib/tests/$name || exit; done",
+                    f"cd out && meson test --no-rebuild {GLIB_TESTS}"),
+    "perl": Package("perl", 'sh Configure -des -Dcc="$CC" -Doptimize="$CFLAGS" && make miniperl',
+                    "cd t && for name in base/*.t cmd/*.t opbasic/*.t; do ../miniperl -I../lib $name || exit; done "
+                    "> log && ! grep '^not ok' log"),
 }
 
 

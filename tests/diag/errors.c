@@ -38,9 +38,6 @@ void unsupported(void) {
     void nested(void) {} // error: nested functions are not supported
     _Decimal32 money;    // error: '_Decimal32' is not supported
     __builtin_apply();   // error: '__builtin_apply' is not supported
-    int out;
-    asm goto("" : "=r"(out) : : : end); // error: must be in memory
-end:;
 }
 
 struct NoSecondName {

@@ -13,6 +13,7 @@ IndexVec finish_func(Tiler *tiler, MFunc *mf, Frame *frame, Arena *scratch) {
                   .scratch = scratch,
                   .is_frameless = ARENA_ARRAY(scratch, bool, mf->blocks.count),
                   .prologue_block = ENTRY_BLOCK};
+    rejoin_asm_gotos(&f);
     lay_out_frame(&f);
     if (optimizes_for_speed(&f) && !frame->has_far_register)
         shrink_wrap(&f);

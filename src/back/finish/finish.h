@@ -151,6 +151,9 @@ typedef struct {
     bool is_reachable, is_warm;
 } Flow;
 
+/* asm_goto.c */
+void rejoin_asm_gotos(Finisher *f);
+
 /* flow.c: bypasses empty blocks, and weighs the edges that remain. Predecessors are then stale. */
 Flow *simplify_flow(Finisher *f);
 /* order.c */

@@ -97,6 +97,7 @@ typedef struct {
     Asm *assembly;
     AsmOperand *operands;
     Place *outputs;
+    Value *results; /* by operand */
     IndexVec args;
     int32_t result_count;
 } AsmBuilder;
@@ -205,8 +206,32 @@ static void add_label(Lowering *l, AsmBuilder *builder, uint32_t index) {
     pass(l, builder, &builder->operands[index], ir_symbol(l->fn, symbol));
 }
 
+static void project_results(Lowering *l, AsmBuilder *builder, Value inst) {
+    uint32_t count = builder->assembly->operand_count;
+    builder->results = ARENA_ARRAY(l->arena, Value, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (builder->operands[i].result >= 0)
+            builder->results[i] =
+                build_project(&l->b, inst, builder->operands[i].result, builder->operands[i].mode);
+}
+
+static void store_outputs(Lowering *l, const AsmBuilder *builder, uint32_t output_count) {
+    const Value *results = builder->results;
+    for (uint32_t i = 0; i < output_count; i++) {
+        uint32_t second = builder->operands[i].second;
+        if (results[i])
+            store_output(l, builder->outputs[i],
+                         second ? join_words(l, results[i], results[second]) : results[i]);
+    }
+}
+
 /* Each label gets a block of its own, which only this statement leads to. */
 static void branch_to_labels(Lowering *l, const Stmt *stmt, const AsmBuilder *builder) {
+    if (builder->result_count) { /* back/finish/asm_goto.c makes the two one again */
+        static const Asm empty = {.text = ""};
+        Value branch = build_raw(&l->b, OP_ASM_GOTO, MODE_VOID, NULL, 0);
+        ir_inst(l->fn, branch)->assembly = &empty;
+    }
     BlockId from = l->b.block, next = cfg_new_block(l->fn);
     cfg_add_edge(l->fn, from, next);
     for (uint32_t i = 0; i < stmt->assembly->arguments.count; i++) {
@@ -217,25 +242,10 @@ static void branch_to_labels(Lowering *l, const Stmt *stmt, const AsmBuilder *bu
         Value address = builder->args.items[builder->operands[i].arg];
         ir_block(l->fn, l->b.block)->label = ir_inst(l->fn, address)->index;
         cfg_add_edge(l->fn, from, l->b.block);
+        store_outputs(l, builder, stmt->assembly->output_count);
         lower_goto(l, stmt->cleanups, label);
     }
     l->b.block = next;
-}
-
-static void store_outputs(Lowering *l, const AsmBuilder *builder, uint32_t output_count,
-                          Value inst) {
-    uint32_t count = builder->assembly->operand_count;
-    Value *results = ARENA_ARRAY(l->arena, Value, count);
-    for (uint32_t i = 0; i < count; i++)
-        if (builder->operands[i].result >= 0)
-            results[i] =
-                build_project(&l->b, inst, builder->operands[i].result, builder->operands[i].mode);
-    for (uint32_t i = 0; i < output_count; i++) {
-        uint32_t second = builder->operands[i].second;
-        if (results[i])
-            store_output(l, builder->outputs[i],
-                         second ? join_words(l, results[i], results[second]) : results[i]);
-    }
 }
 
 void lower_asm(Lowering *l, const Stmt *stmt) {
@@ -256,12 +266,12 @@ void lower_asm(Lowering *l, const Stmt *stmt) {
         split_operand(l, &builder, &builder.operands[i]);
     }
 
-    Value inst = build_raw(&l->b, statement->is_goto ? OP_ASM_GOTO : OP_ASM, MODE_VOID,
-                           builder.args.items, builder.args.count);
+    Op op = statement->is_goto && !builder.result_count ? OP_ASM_GOTO : OP_ASM;
+    Value inst = build_raw(&l->b, op, MODE_VOID, builder.args.items, builder.args.count);
     ir_inst(l->fn, inst)->assembly = builder.assembly;
     ir_inst(l->fn, inst)->flags |= statement->is_volatile ? INST_VOLATILE : 0;
+    project_results(l, &builder, inst);
     if (statement->is_goto)
         branch_to_labels(l, stmt, &builder);
-    else
-        store_outputs(l, &builder, statement->output_count, inst);
+    store_outputs(l, &builder, statement->output_count);
 }

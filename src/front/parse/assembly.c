@@ -2,6 +2,7 @@
 #include "front/lower/lower.h"
 #include "front/parse/parser.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
 static void parse_asm_qualifiers(Front *f, AsmStatement *statement) {
@@ -15,7 +16,7 @@ static void parse_asm_qualifiers(Front *f, AsmStatement *statement) {
     }
 }
 
-static AsmArgument parse_argument(Front *f, bool is_output, bool is_goto) {
+static AsmArgument parse_argument(Front *f, bool is_output) {
     AsmArgument argument = {0};
     if (accept(f, TOKEN_LBRACKET)) {
         argument.name = parser_expect_name(f);
@@ -31,8 +32,6 @@ static AsmArgument parse_argument(Front *f, bool is_output, bool is_goto) {
     Expr *value = parse_expression(f);
     expect(f, TOKEN_RPAREN);
     bool is_memory = asm_operand_kind(constraint, value) == ASM_MEMORY;
-    if (is_output && !is_memory && is_goto)
-        FAIL(f, loc, "an output of asm goto must be in memory");
     if (is_output && !is_memory)
         check_modifiable(f, value, loc);
     bool is_global_register = value->kind == EXPR_ENTITY && value->entity->is_register &&
@@ -53,8 +52,7 @@ static void parse_arguments_of(Front *f, AsmStatement *statement, bool are_outpu
     if (!accept(f, TOKEN_COLON) || at(f, TOKEN_COLON) || at(f, TOKEN_RPAREN))
         return;
     do
-        VEC_PUSH(f->at.trees, &statement->arguments,
-                 parse_argument(f, are_outputs, statement->is_goto));
+        VEC_PUSH(f->at.trees, &statement->arguments, parse_argument(f, are_outputs));
     while (accept(f, TOKEN_COMMA));
 }
 
@@ -97,10 +95,17 @@ static uint32_t operand_named(Front *f, const AsmStatement *statement, const cha
     FAIL(f, loc, "asm has no operand named '%s'", spelled(f, wanted));
 }
 
-/* Turns %[name] and %c[name] into operand numbers. */
+/* In the number of a label, an output with '+' counts twice. */
+static unsigned long label_operand(const AsmStatement *statement, unsigned long number) {
+    for (uint32_t i = 0; i < statement->output_count; i++)
+        number -= strchr(statement->arguments.items[i].constraint, '+') != NULL;
+    return number < statement->arguments.count ? number : statement->arguments.count;
+}
+
+/* Turns %[name], %c[name] and %lN into operand numbers. */
 static const char *number_operands(Front *f, const AsmStatement *statement, const char *text,
                                    SourceLoc loc) {
-    char *numbered = ARENA_ARRAY(&f->context->arena, char, strlen(text) + 1), *end = numbered;
+    char *numbered = ARENA_ARRAY(&f->context->arena, char, 2 * strlen(text) + 1), *end = numbered;
     while (*text) {
         if ((*end++ = *text++) != '%' || !*text)
             continue;
@@ -110,6 +115,8 @@ static const char *number_operands(Front *f, const AsmStatement *statement, cons
         if (*text == '[' && !is_percent && (end[-1] == '%' || end[-1] > '9')) {
             end += sprintf(end, "%u", operand_named(f, statement, text, loc));
             text = strchr(text, ']') + 1;
+        } else if (statement->is_goto && end[-1] == 'l' && isdigit((unsigned char)*text)) {
+            end += sprintf(end, "%lu", label_operand(statement, strtoul(text, (char **)&text, 10)));
         }
     }
     return numbered;
