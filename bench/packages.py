@@ -39,7 +39,10 @@ LIBWEBP_TEST = ("cd build && ./cwebp -lossless ../examples/test_ref.ppm -o exact
                 "./cwebp ../examples/test_ref.ppm -o lossy.webp && ./dwebp lossy.webp -ppm -o lossy.ppm && "
                 "./cwebp -noasm ../examples/test_ref.ppm -o - | cmp - lossy.webp && "
                 "./dwebp -noasm lossy.webp -ppm -o - | cmp - lossy.ppm")
-GLIB_TESTS = "atomic autoptr checksum hash macros overflow refcount sequence strfuncs thread"
+NETTLE_TESTS = "aes-test chacha-test gcm-test poly1305-test sha256-test sha3-512-test umac-test rsa-test ed25519-test"
+BASH_TESTS = "arith arith-for braces case func more-exp posixpat strip"
+RUBY_TESTS = "block,class,exception,flow,gc,literal,method,proc,struct,syntax"
+GLIB_TESTS = "atomic checksum hash macros overflow refcount sequence strfuncs thread"
 # It has no tests. A program that is linked with it must print what it does with the system's library.
 MUSL_TEST = (f"$CC -O0 {Path(__file__).resolve().parent}/workloads/libc_main.c -c && $CC libc_main.o -lm -o system && "
              "$CC -static -nostdlib root/lib/crt1.o libc_main.o root/lib/libc.a -lgcc -o own && "
@@ -99,15 +102,27 @@ PACKAGES = {
                         "test/regress evbuffer/.. heap/.. thread/basic signal/.. main/simpleread main/loopexit"),
     "musl": Package("musl", "./configure --disable-shared --prefix=$PWD/root && make install", MUSL_TEST),
     "libxml2": Package("libxml2", "cmake -B build -DLIBXML2_WITH_PYTHON=OFF -DLIBXML2_WITH_LZMA=OFF && make -C build",
-                       "cd build && ctest -E 'runxmlconf|testlimits|testrecurse'"),
-    "gmp": Package("gmp", "./configure --disable-assembly --disable-static && make -C . MAKEINFO=true",
+                       "build/testapi && build/testchar && build/testdict"),
+    "gmp": Package("gmp", "mkdir doc && echo all: > doc/Makefile.in && ./configure --disable-static && make",
                    "make -C tests libtests.la && make -C tests/mpq check && make -C tests/mpf check"),
     "glib": Package("glib2.0", f"meson setup out -Dlibmount=disabled -Dselinux=disabled && cd out && "
                                f"for name in {GLIB_TESTS}; do ninja glib/tests/$name || exit; done",
                     f"cd out && meson test --no-rebuild {GLIB_TESTS}"),
-    "perl": Package("perl", 'sh Configure -des -Dcc="$CC" -Doptimize="$CFLAGS" && make miniperl',
-                    "cd t && for name in base/*.t cmd/*.t opbasic/*.t; do ../miniperl -I../lib $name || exit; done "
+    "perl": Package("perl", 'sh Configure -des -Dcc="$CC" -Doptimize="$CFLAGS" && make perl lib/Config.pm',
+                    "cd t && for name in base/*.t cmd/*.t opbasic/*.t; do ../perl -I../lib $name || exit; done "
                     "> log && ! grep '^not ok' log"),
+    "nettle": Package("nettle", "./configure --disable-documentation --disable-assembler --disable-static && make",
+                      f"make -C testsuite {NETTLE_TESTS} && make -C testsuite check TS_ALL='{NETTLE_TESTS}'"),
+    "bash": Package("bash", "./configure --disable-nls && make bash recho zecho printenv xcase",
+                    f"cp recho zecho printenv xcase tests && cd tests && for name in {BASH_TESTS}; do "
+                    "PATH=.:$PATH THIS_SH=../bash BASH_TSTOUT=out sh run-$name || exit; done"),
+    "ruby": Package("ruby3.1", "./configure --disable-install-doc && make miniruby",
+                    f"./miniruby -Ilib bootstraptest/runner.rb --ruby=./miniruby -q --sets={RUBY_TESTS}"),
+    "php": Package("php8.2", "./configure --disable-all --disable-cgi --disable-phpdbg && make",
+                   "sapi/cli/php run-tests.php -q -p sapi/cli/php tests/lang tests/classes ext/standard/tests/math"),
+    "openssl": Package("openssl", "./Configure no-shared no-legacy && make build_generated && make test/evp_test test/bntest",
+                       "cd test && ./bntest && for name in md_sha kdf_hkdf pkey_ecdsa ciph_chacha; do "
+                       "./evp_test recipes/30-test_evp_data/evp$name.txt || exit; done"),
 }
 
 

@@ -207,6 +207,7 @@ typedef struct {
 typedef struct {
     Asm assembly; /* without its operands */
     bool is_volatile, is_goto;
+    uint8_t clobbered_depths; /* of the description's asm_stack, a bit for each */
     uint32_t output_count;
     VEC(AsmArgument) arguments; /* outputs, inputs, and then the labels of an asm goto */
 } AsmStatement;

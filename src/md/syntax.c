@@ -65,6 +65,22 @@ static void read_asm_pairs(Generator *gen, const Sexp *clause) {
     }
 }
 
+static void read_asm_stack(Generator *gen, const Sexp *clause) {
+    enum { FIRST_REGISTER = 5 };
+    AsmStack *stack = &gen->machine.syntax.asm_stack;
+    stack->letters = gen_text(gen, clause ? read_string(gen, clause, 2) : "");
+    if (!clause)
+        return;
+    stack->mode = gen_mode_item(gen, clause, 1);
+    stack->push = gen_text(gen, read_string(gen, clause, 3));
+    stack->pop = gen_text(gen, read_string(gen, clause, 4));
+    if (!mode_is_float(stack->mode) || clause->count > FIRST_REGISTER + MAX_ASM_STACK)
+        diag_error(gen->context, clause->loc,
+                   "asm_stack takes a floating mode, and at most %d registers", MAX_ASM_STACK);
+    for (uint32_t i = FIRST_REGISTER; i < clause->count && stack->size < MAX_ASM_STACK; i++)
+        stack->registers[stack->size++] = gen_text(gen, read_string(gen, clause, i));
+}
+
 static void read_branch_reach(Generator *gen, const Sexp *clause) {
     Syntax *syntax = &gen->machine.syntax;
     syntax->branch_reach = clause ? (uint32_t)gen_integer(gen, clause, 1, 64, INT32_MAX) : 0;
@@ -88,6 +104,7 @@ static void read_assembler(Generator *gen, const Sexp *directive) {
                                           "after_asm",
                                           "branch_reach",
                                           "asm_pairs",
+                                          "asm_stack",
                                           "dot_ahead",
                                           "trusted_branches",
                                           "numbered_registers",
@@ -104,6 +121,7 @@ static void read_assembler(Generator *gen, const Sexp *directive) {
     read_data_directives(gen, sexp_find(directive, "data"));
     read_alignments(gen, directive);
     read_asm_pairs(gen, sexp_find(directive, "asm_pairs"));
+    read_asm_stack(gen, sexp_find(directive, "asm_stack"));
     syntax->comment = read_text(gen, directive, "comment", "#");
     syntax->label_prefix = read_text(gen, directive, "label_prefix", ".L");
     syntax->immediate_prefix = read_text(gen, directive, "immediate_prefix", "");

@@ -4,7 +4,13 @@
 
 #include "target/registers.h"
 
-enum { MAX_RESPELLINGS = 8, MAX_ASM_PAIRS = 4, FIRST_MODIFIER = 'A', LAST_MODIFIER = 'z' };
+enum {
+    MAX_RESPELLINGS = 8,
+    MAX_ASM_PAIRS = 4,
+    MAX_ASM_STACK = 8,
+    FIRST_MODIFIER = 'A',
+    LAST_MODIFIER = 'z'
+};
 
 typedef struct {
     HardReg reg;
@@ -29,6 +35,15 @@ typedef struct {
     Text letters, first, second;
 } AsmPair;
 
+/* A stack of floating registers that only asm statements see. */
+typedef struct {
+    Mode mode;
+    uint8_t size;
+    Text letters; /* constraints: for the top, for the next, and so on; the last is for any depth */
+    Text push, pop; /* mnemonics that take an address */
+    Text registers[MAX_ASM_STACK];
+} AsmStack;
+
 typedef struct {
     Text header;                /* lines that open each file */
     Text before_asm, after_asm; /* and those around the text of each asm statement */
@@ -50,6 +65,7 @@ typedef struct {
     HardReg far_register;
     uint8_t asm_pair_count;
     AsmPair asm_pairs[MAX_ASM_PAIRS];
+    AsmStack asm_stack;
     OperandModifier modifiers[LAST_MODIFIER - FIRST_MODIFIER + 1];
 } Syntax;
 

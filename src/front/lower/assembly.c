@@ -97,7 +97,8 @@ typedef struct {
     Asm *assembly;
     AsmOperand *operands;
     Place *outputs;
-    Value *results; /* by operand */
+    Place *stand_ins; /* in memory, for operands on the register stack */
+    Value *results;   /* by operand */
     IndexVec args;
     int32_t result_count;
 } AsmBuilder;
@@ -105,6 +106,36 @@ typedef struct {
 static void pass(Lowering *l, AsmBuilder *builder, AsmOperand *operand, Value value) {
     operand->arg = builder->args.count;
     VEC_PUSH(l->arena, &builder->args, value);
+}
+
+static Value float_in_mode(Lowering *l, Value value, Mode mode) {
+    Mode from = ir_mode(l->fn, value);
+    Op op = mode_bits(from) < mode_bits(mode) ? OP_FLOAT_EXTEND : OP_FLOAT_TRUNCATE;
+    return from == mode ? value : build_unary(&l->b, op, mode, value);
+}
+
+static void add_stack_operand(Lowering *l, AsmBuilder *builder, const AsmStatement *statement,
+                              uint32_t index) {
+    const AsmArgument *argument = &statement->arguments.items[index];
+    Mode mode = l->f->module->target->machine->syntax.asm_stack.mode;
+    Place copy = builder->stand_ins[index] = lower_temporary(l, type_float(&l->f->types, mode));
+    Value input = 0;
+    if (index < statement->output_count)
+        builder->outputs[index] = lower_place(l, argument->value);
+    else
+        input = lower_value(l, argument->value);
+    if (strchr(argument->constraint, '+'))
+        input = place_load(l, builder->outputs[index]);
+    if (input)
+        place_store(l, copy, float_in_mode(l, input, mode));
+    builder->operands[index] = (AsmOperand){.kind = ASM_MEMORY,
+                                            .constraint = "m",
+                                            .mode = mode,
+                                            .reg = NO_REG,
+                                            .result = -1,
+                                            .tied = -1};
+    builder->assembly->touches_memory = true;
+    pass(l, builder, &builder->operands[index], copy.address);
 }
 
 static void add_operand(Lowering *l, AsmBuilder *builder, const AsmStatement *statement,
@@ -219,8 +250,12 @@ static void store_outputs(Lowering *l, const AsmBuilder *builder, uint32_t outpu
     const Value *results = builder->results;
     for (uint32_t i = 0; i < output_count; i++) {
         uint32_t second = builder->operands[i].second;
-        if (results[i])
-            store_output(l, builder->outputs[i],
+        Place output = builder->outputs[i];
+        if (builder->stand_ins[i].type)
+            place_store(l, output,
+                        float_in_mode(l, place_load(l, builder->stand_ins[i]), output.type->mode));
+        else if (results[i])
+            store_output(l, output,
                          second ? join_words(l, results[i], results[second]) : results[i]);
     }
 }
@@ -254,13 +289,16 @@ void lower_asm(Lowering *l, const Stmt *stmt) {
     uint32_t count = statement->arguments.count;
     AsmBuilder builder = {.assembly = ARENA_NEW(lasting, Asm),
                           .operands = ARENA_ARRAY(lasting, AsmOperand, (size_t)2 * count),
-                          .outputs = ARENA_ARRAY(l->arena, Place, count)};
+                          .outputs = ARENA_ARRAY(l->arena, Place, count),
+                          .stand_ins = ARENA_ARRAY(l->arena, Place, count)};
     *builder.assembly = statement->assembly;
     builder.assembly->operands = builder.operands;
     builder.assembly->operand_count = count;
     for (uint32_t i = 0; i < count; i++) {
         if (statement->arguments.items[i].label)
             add_label(l, &builder, i);
+        else if (asm_is_on_stack(l->f, statement, i))
+            add_stack_operand(l, &builder, statement, i);
         else
             add_operand(l, &builder, statement, i);
         split_operand(l, &builder, &builder.operands[i]);

@@ -167,6 +167,13 @@ AsmOperandKind asm_operand_kind(const char *constraint, const Expr *value);
 Mode asm_register_mode(const Front *f, const char *constraint, const Type *type);
 void lower_asm(Lowering *l, const Stmt *stmt);
 
+/* asm_stack.c */
+bool asm_is_on_stack(const Front *f, const AsmStatement *statement, uint32_t index);
+/* Of the register with this name; -1 if it is not on the stack. */
+int asm_stack_depth(const Front *f, const char *name);
+/* The statement's text, for when its operands on the stack are in memory instead. */
+const char *asm_stack_text(Front *f, const Stmt *stmt);
+
 /* requests.c */
 void lower_note_unnamed_arguments(Lowering *l, const Type *function, Type *const *args,
                                   uint32_t count);

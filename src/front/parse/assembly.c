@@ -60,14 +60,18 @@ static bool is_idle(const Target *target, const char *name) {
     return target_lists(target, target->machine->syntax.idle_registers, name + (*name == '%'));
 }
 
-static void parse_clobbers(Front *f, Asm *assembly) {
+static void parse_clobbers(Front *f, AsmStatement *statement) {
+    Asm *assembly = &statement->assembly;
     if (!accept(f, TOKEN_COLON) || at(f, TOKEN_COLON) || at(f, TOKEN_RPAREN))
         return;
     do {
         SourceLoc loc = f->token.loc;
         const char *name = spelled(f, parse_text(f));
         HardReg reg = target_find_register(f->module->target, name);
-        if (reg != NO_REG)
+        int depth = asm_stack_depth(f, name);
+        if (depth >= 0)
+            statement->clobbered_depths |= 1 << depth;
+        else if (reg != NO_REG)
             regset_add(&assembly->clobbers, reg);
         else if (!strcmp(name, "memory"))
             assembly->touches_memory = true;
@@ -133,6 +137,15 @@ static void resolve_ties(Front *f, AsmStatement *statement, SourceLoc loc) {
     }
 }
 
+static void check_stack_operands(Front *f, const AsmStatement *statement) {
+    for (uint32_t i = 0; i < statement->arguments.count; i++) {
+        const Expr *value = statement->arguments.items[i].value;
+        if (asm_is_on_stack(f, statement, i) && !mode_is_float(value->type->mode))
+            FAIL(f, value->loc, "an operand on the register stack must be floating, not '%s'",
+                 described(f, value->type));
+    }
+}
+
 void parse_asm_statement(Front *f, Stmt *stmt) {
     enum { MAX_ASM_OPERANDS = 30 };
     AsmStatement *statement = stmt->assembly = ARENA_NEW(f->at.trees, AsmStatement);
@@ -143,7 +156,7 @@ void parse_asm_statement(Front *f, Stmt *stmt) {
     parse_arguments_of(f, statement, true);
     statement->output_count = statement->arguments.count;
     parse_arguments_of(f, statement, false);
-    parse_clobbers(f, &statement->assembly);
+    parse_clobbers(f, statement);
     if (statement->is_goto)
         parse_labels(f, statement);
     expect(f, TOKEN_RPAREN);
@@ -151,6 +164,8 @@ void parse_asm_statement(Front *f, Stmt *stmt) {
         FAIL(f, stmt->loc, "asm has more than %d operands", MAX_ASM_OPERANDS);
     resolve_ties(f, statement, stmt->loc);
     statement->assembly.text = is_basic ? text : number_operands(f, statement, text, stmt->loc);
+    check_stack_operands(f, statement);
+    statement->assembly.text = asm_stack_text(f, stmt);
     statement->assembly.touches_memory |= is_basic;
     statement->is_volatile |= !statement->output_count || statement->is_goto;
     expect(f, TOKEN_SEMICOLON);
