@@ -100,3 +100,17 @@ int classes(const unsigned char *text, int count) {
         total += (*__table())[text[i]];
     return total;
 }
+
+// Indices that count down from different constants share one pointer.
+// CHECK-LABEL: correlate:
+// CHECK: [[LOOP:.L[0-9_]+]]:
+// CHECK-DAG: lh {{.*}}, 0([[POINTER:[a-z0-9]+]])
+// CHECK-DAG: lh {{.*}}, 2([[POINTER]])
+// CHECK-DAG: lh {{.*}}, 4([[POINTER]])
+// CHECK: bne {{.*}}, [[LOOP]]
+int correlate(const short *samples, int lags) {
+    int total = 0;
+    for (int lag = 0; lag < lags; lag += 1)
+        total ^= samples[0 - lag] * samples[1 - lag] * samples[2 - lag];
+    return total;
+}

@@ -26,6 +26,7 @@ typedef struct {
     Map halves_of;     /* by Value: one more than its place in `halves` */
     IndexVec shells;   /* the values in `halves_of`, which go when their users have */
     Map value_of;      /* by comparison that has no cover: what computes it */
+    Map widened_phis;  /* the extension that each stands for, which no search of bits would find */
     Map expander_of;   /* by Value that a define_expand made: one more than its index */
     Map divisions[2];  /* unsigned and signed, by operands: both results, from a routine */
     IndexVec phis;     /* whose operands are seen to last */

@@ -6,7 +6,13 @@
 #include "back/expand/recipes.h"
 #include "ir/bits.h"
 
-enum { MOST_PHI_OPERANDS = 16 };
+enum { MOST_PHI_OPERANDS = 16, MOST_PHIS = 12 };
+
+/* Phis that pass values to each other. */
+typedef struct {
+    Value phis[MOST_PHIS];
+    uint32_t count;
+} PhiWeb;
 
 /* What the users of one load want, by kind of extension. */
 typedef struct {
@@ -29,7 +35,13 @@ static Value convert(Expander *e, Op op, Mode mode, Value x) {
     return mode_of(e, x) == mode ? x : build_raw(&e->b, op, mode, &x, 1);
 }
 
+static uint32_t extension_key(Op extension, unsigned width) {
+    return width << 8 | extension;
+}
+
 static bool fits(const Expander *e, Op extension, Value x, unsigned width) {
+    if (map_get(&e->widened_phis, x) == extension_key(extension, width))
+        return true;
     return extension == OP_SIGN_EXTEND ? bits_fit_signed(e->fn, x, width)
                                        : bits_fit_unsigned(e->fn, x, width);
 }
@@ -54,28 +66,59 @@ static Value extend_at_definition(Expander *e, Op extension, Mode wide, Value x)
     return extended;
 }
 
+static uint32_t place_in(const PhiWeb *web, Value value) {
+    uint32_t place = 0;
+    while (place < web->count && web->phis[place] != value)
+        place++;
+    return place;
+}
+
+/* Adds the phis that feed those of the web. False if anything else costs something to extend. */
+static bool complete_web(Expander *e, PhiWeb *web, Op extension, Mode wide) {
+    for (uint32_t i = 0; i < web->count; i++) {
+        uint32_t count = ir_inst(e->fn, web->phis[i])->arg_count;
+        if (count > MOST_PHI_OPERANDS)
+            return false;
+        for (uint32_t k = 0; k < count; k++) {
+            Value operand = ir_arg(e->fn, web->phis[i], k);
+            if (place_in(web, operand) < web->count || extends_freely(e, extension, wide, operand))
+                continue;
+            if (ir_op(e->fn, operand) != OP_PHI || web->count == MOST_PHIS)
+                return false;
+            web->phis[web->count++] = operand;
+        }
+    }
+    return true;
+}
+
 /* Gives the extension to the phi's operands, where it costs nothing in any of them. */
 static void extend_through_phi(Expander *e, Value extension) {
     Func *fn = e->fn;
     Op op = ir_op(fn, extension);
-    Mode wide = mode_of(e, extension);
-    Value phi = ir_arg(fn, extension, 0);
-    uint32_t count = ir_inst(fn, phi)->arg_count;
-    if (ir_op(fn, phi) != OP_PHI || count > MOST_PHI_OPERANDS ||
-        is_extended_mode(e, mode_of(e, phi)))
+    Value first = ir_arg(fn, extension, 0), wide_phis[MOST_PHIS];
+    Mode wide = mode_of(e, extension), narrow = mode_of(e, first);
+    PhiWeb web = {{first}, 1};
+    if (ir_op(fn, first) != OP_PHI || is_extended_mode(e, narrow) ||
+        !complete_web(e, &web, op, wide))
         return;
-    for (uint32_t i = 0; i < count; i++)
-        if (ir_arg(fn, phi, i) != phi && !extends_freely(e, op, wide, ir_arg(fn, phi, i)))
-            return;
-    Value wide_phi = build_phi(fn, ir_inst(fn, phi)->block, wide);
-    for (uint32_t i = 0; i < count; i++) {
-        Value operand = ir_arg(fn, phi, i);
-        ir_push_arg(fn, wide_phi,
-                    operand == phi ? wide_phi : extend_at_definition(e, op, wide, operand));
+    for (uint32_t i = 0; i < web.count; i++) {
+        wide_phis[i] = build_phi(fn, ir_inst(fn, web.phis[i])->block, wide);
+        map_put(e->scratch, &e->widened_phis, wide_phis[i], extension_key(op, mode_bits(narrow)));
     }
-    ir_replace(fn, extension, wide_phi);
-    build_after(e, phi);
-    ir_replace(fn, phi, convert(e, OP_TRUNCATE, mode_of(e, phi), wide_phi));
+    for (uint32_t i = 0; i < web.count; i++) {
+        for (uint32_t k = 0; k < ir_inst(fn, web.phis[i])->arg_count; k++) {
+            Value operand = ir_arg(fn, web.phis[i], k);
+            uint32_t place = place_in(&web, operand);
+            ir_push_arg(fn, wide_phis[i],
+                        place < web.count ? wide_phis[place]
+                                          : extend_at_definition(e, op, wide, operand));
+        }
+    }
+    ir_replace(fn, extension, wide_phis[0]);
+    for (uint32_t i = 0; i < web.count; i++) {
+        build_after(e, web.phis[i]);
+        ir_replace(fn, web.phis[i], convert(e, OP_TRUNCATE, narrow, wide_phis[i]));
+    }
     e->has_changed = true;
 }
 

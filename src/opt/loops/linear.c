@@ -56,6 +56,13 @@ static Linear linear_arithmetic(const Nest *nest, LoopId loop, Value value, unsi
     return linear;
 }
 
+static Linear linear_negation(const Nest *nest, LoopId loop, Value value, unsigned depth) {
+    Linear linear = linear_at(nest, loop, ir_arg(nest->fn, value, 0), depth);
+    linear.scale = -linear.scale;
+    linear.is_exact &= (ir_inst(nest->fn, value)->flags & INST_NO_SIGNED_WRAP) != 0;
+    return linear;
+}
+
 static Linear linear_at(const Nest *nest, LoopId loop, Value value, unsigned depth) {
     const Func *fn = nest->fn;
     Counter counter;
@@ -70,6 +77,7 @@ static Linear linear_at(const Nest *nest, LoopId loop, Value value, unsigned dep
                         .is_exact = ir_inst(fn, counter.next)->flags & INST_NO_SIGNED_WRAP};
     case OP_SIGN_EXTEND:
     case OP_ZERO_EXTEND: return linear_extension(nest, loop, value, depth);
+    case OP_NEG: return linear_negation(nest, loop, value, depth);
     case OP_PLUS:
     case OP_MINUS:
     case OP_MULT:
@@ -101,6 +109,8 @@ static Value evaluate(const Evaluation *e, Value value) {
     Value first = evaluate(e, ir_arg(fn, value, 0));
     if (op_is(op, OPF_CONVERTS))
         return first;
+    if (op == OP_NEG)
+        return build_unary(e->builder, op, e->mode, first);
     Value args[] = {first, evaluate(e, ir_arg(fn, value, 1))};
     return build_op(e->builder, op, e->mode, args, ir_inst(fn, value)->flags & INST_IN_BOUNDS);
 }
@@ -120,7 +130,8 @@ static Value gain_of(const Evaluation *e, Value value) {
     Value gain = gain_of(e, ir_arg(fn, value, varying));
     if (op == OP_MULT || op == OP_ASHIFT)
         return build_binary(e->builder, op, gain, evaluate(e, ir_arg(fn, value, 1 - varying)));
-    return op == OP_MINUS && varying ? build_unary(e->builder, OP_NEG, e->mode, gain) : gain;
+    bool negates = op == OP_NEG || (op == OP_MINUS && varying);
+    return negates ? build_unary(e->builder, OP_NEG, e->mode, gain) : gain;
 }
 
 Value linear_gain(const Nest *nest, LoopId loop, Builder *b, Value value, Value step) {
