@@ -37,6 +37,13 @@ static bool outlives_tested_value(const Func *fn, BlockId block, Value value) {
     return false;
 }
 
+/* Rotating the loop would give a counter's step a phi of its own. */
+static bool may_step_counter(const Func *fn, BlockId block, Value value) {
+    Value operand = ir_op(fn, value) == OP_PLUS ? ir_arg(fn, value, 0) : 0;
+    return ir_op(fn, operand) == OP_PHI && ir_inst(fn, operand)->block == block &&
+           ir_op(fn, ir_arg(fn, value, 1)) == OP_CONST && !fn->module->options.for_size;
+}
+
 static Value find_twin(const Func *fn, BlockId block, Value value) {
     Value twin = ir_block(fn, block)->first;
     for (int i = 0; i < WINDOW && is_transparent(ir_inst(fn, twin)); i++) {
@@ -57,7 +64,7 @@ static bool hoist_into(Func *fn, BlockId block) {
         if (seen++ == WINDOW || !is_transparent(ir_inst(fn, value)))
             break;
         Value twin = can_hoist(fn, value) ? find_twin(fn, right, value) : 0;
-        if (!twin || outlives_tested_value(fn, block, value))
+        if (!twin || outlives_tested_value(fn, block, value) || may_step_counter(fn, block, value))
             continue;
         ir_unlink(fn, value);
         ir_insert(fn, block, ir_block(fn, block)->last, value);

@@ -7,6 +7,8 @@
 
 /* Copies a loop's exit test in front of it, so that the loop tests at its bottom. */
 bool rotate_loops(Func *fn, Arena *scratch);
+/* Makes a phi that holds a counter's previous value from the counter. */
+bool replace_lagging_phis(Func *fn, Arena *scratch);
 /* Moves invariant operations and loads out of loops, and keeps invariant memory in registers. */
 bool hoist_invariants(Func *fn, Arena *scratch);
 /* Widens counters, turns indexing into moving pointers, and rewrites exit tests to match. */

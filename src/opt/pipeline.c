@@ -79,6 +79,7 @@ static const Pass passes[] = {
     {LATE,    "values",         1, 0,          VALUES,  TIDY,           .run = simplify_values},
     {LATE,    "dead-code",      1, 0,          DEAD,    BLOCKS,         .run = remove_dead_code},
     {LATE,    "blocks",         1, 0,          BLOCKS,  DEAD,           .run = simplify_blocks},
+    {LATE,    "lags",           2, FOR_SPEED,  0,       VALUES | TIDY,  .run = replace_lagging_phis},
     {LATE,    "if-combine",     1, 0,          0,       TIDY,           .run = combine_ifs},
     {LATE,    "if-convert",     2, 0,          0,       TIDY,           .run = convert_ifs},
     {LATE,    "blocks",         1, 0,          BLOCKS,  DEAD,           .run = simplify_blocks},

@@ -114,3 +114,29 @@ int correlate(const short *samples, int lags) {
         total ^= samples[0 - lag] * samples[1 - lag] * samples[2 - lag];
     return total;
 }
+
+// The program's own pointer takes over the test.
+// CHECK-LABEL: walked:
+// CHECK: [[LOOP:.L[0-9_]+]]:
+// CHECK-NEXT: ld
+// CHECK-NEXT: {{addi|xor}}
+// CHECK-NEXT: {{addi|xor}}
+// CHECK-NEXT: bne {{.*}}, [[LOOP]]
+long walked(const long *at, int count) {
+    long total = 0;
+    while (count--)
+        total ^= *at++;
+    return total;
+}
+
+// The counter's old value is not kept, for the index or for the test.
+// CHECK-LABEL: backward:
+// CHECK: [[LOOP:.L[0-9_]+]]:
+// CHECK-NOT: mv
+// CHECK: bge {{.*}}, [[LOOP]]
+long backward(const long *items, int count) {
+    long total = 0;
+    while (count-- > 0)
+        total ^= items[count];
+    return total;
+}

@@ -31,6 +31,7 @@ typedef struct {
     LoopId loop;
     Builder preheader;
     VEC(Widening) widenings; /* of this loop */
+    Value own_pointer; /* a phi of the program's, which each trip of this loop reads through */
     VEC(SpareTest) spare_tests;
 } Reducer;
 
@@ -113,11 +114,14 @@ static bool address_tells_count(const Reducer *r, Linear linear, Mode mode) {
     return (unsigned)__builtin_ctzll(linear.scale) <= spare_bits || leaves_only_by_latch(r);
 }
 
+static bool has_spare_test(const Reducer *r) {
+    return r->spare_tests.count && VEC_LAST(&r->spare_tests).loop == r->loop;
+}
+
 static void offer_test(Reducer *r, Value address, Linear linear, const Counter *pointer) {
     Counter counter = counter_of(r, linear);
     LatchTest test;
-    if ((r->spare_tests.count && VEC_LAST(&r->spare_tests).loop == r->loop) ||
-        !nest_find_latch_test(&r->nest, r->loop, &test) ||
+    if (has_spare_test(r) || !nest_find_latch_test(&r->nest, r->loop, &test) ||
         !trips_restate(&r->nest, r->loop, &counter, &test) ||
         !address_tells_count(r, linear, ir_mode(r->nest.fn, address)))
         return;
@@ -126,6 +130,53 @@ static void offer_test(Reducer *r, Value address, Linear linear, const Counter *
         limit = build_binary(&r->preheader, OP_PLUS, limit, pointer->step);
     VEC_PUSH(r->nest.arena, &r->spare_tests,
              (SpareTest){r->loop, counter, test.comparison, pointer->next, limit});
+}
+
+/* Of a counter that steps by one, up or down, until the restated test fails. */
+static Value count_trips(Reducer *r, const Counter *counter, const LatchTest *test, Mode mode) {
+    Func *fn = r->nest.fn;
+    Builder *b = &r->preheader;
+    Value distance = ir_int_value(fn, counter->step) > 0
+                         ? build_binary(b, OP_MINUS, test->limit, counter->start)
+                         : build_binary(b, OP_MINUS, counter->start, test->limit);
+    /* A distance of 0 is all the way round, but an ordered test never starts at its limit. */
+    if (test->subject == counter->next && test->op != OP_NE)
+        return build_resize(b, distance, mode, false);
+    if (test->subject == counter->next)
+        distance = build_binary_int(b, OP_PLUS, distance, -1);
+    return build_binary_int(b, OP_PLUS, build_resize(b, distance, mode, false), 1);
+}
+
+/* Where a step sets the flags, counting down to zero already needs no compare. */
+static bool is_free_test(const Func *fn, const Counter *counter, const LatchTest *test) {
+    return fn->module->target->machine->has_flags && test->subject == counter->next &&
+           ir_op(fn, test->limit) == OP_CONST && !ir_bits(fn, test->limit);
+}
+
+static void offer_test_to_own_pointer(Reducer *r) {
+    Func *fn = r->nest.fn;
+    Mode mode = ir_mode(fn, r->own_pointer);
+    Counter pointer, counter;
+    LatchTest test;
+    if (!nest_find_counter(&r->nest, r->loop, r->own_pointer, &pointer) ||
+        !nest_find_latch_test(&r->nest, r->loop, &test) ||
+        !trips_find_counter(&r->nest, r->loop, &test, &counter) || counter.phi == pointer.phi ||
+        ir_mode(fn, counter.phi) > mode || llabs(ir_int_value(fn, counter.step)) != 1 ||
+        is_free_test(fn, &counter, &test) || !trips_restate(&r->nest, r->loop, &counter, &test))
+        return;
+    Linear linear = {.phi = counter.phi, .scale = (uint64_t)ir_int_value(fn, pointer.step)};
+    if (!linear.scale || !address_tells_count(r, linear, mode))
+        return;
+    Value span =
+        build_binary(&r->preheader, OP_MULT, count_trips(r, &counter, &test, mode), pointer.step);
+    VEC_PUSH(r->nest.arena, &r->spare_tests,
+             (SpareTest){r->loop, counter, test.comparison, pointer.next,
+                         build_binary(&r->preheader, OP_PLUS, pointer.start, span)});
+}
+
+static bool is_on_every_trip(const Reducer *r, Value value) {
+    return dom_dominates(r->nest.dom, ir_inst(r->nest.fn, value)->block,
+                         nest_latch(&r->nest, r->loop));
 }
 
 static bool use_moving_pointer(Reducer *r, Value address, Linear linear) {
@@ -152,6 +203,8 @@ static bool reduce_access(Reducer *r, Value access) {
     int64_t offset;
     Value address = alias_root(fn, ir_arg(fn, access, 0), &offset);
     Linear linear = linear_of(&r->nest, r->loop, address);
+    if (linear.phi == address && is_on_every_trip(r, access))
+        r->own_pointer = address;
     if (!linear.phi || linear.phi == address)
         return false;
     if (fn->module->target->machine->has_indexed_addressing && !linear.has_stride &&
@@ -161,15 +214,13 @@ static bool reduce_access(Reducer *r, Value access) {
         return linear.extension;
     }
     /* A pointer steps on every trip, which pays only if every trip uses it. */
-    BlockId block = ir_inst(fn, access)->block;
-    return dom_dominates(r->nest.dom, block, nest_latch(&r->nest, r->loop)) &&
-           use_moving_pointer(r, address, linear);
+    return is_on_every_trip(r, access) && use_moving_pointer(r, address, linear);
 }
 
 static bool reduce_loop(Reducer *r) {
     Func *fn = r->nest.fn;
     r->preheader = build_before(fn, ir_block(fn, nest_preheader(&r->nest, r->loop))->last);
-    r->widenings.count = 0;
+    r->widenings.count = r->own_pointer = 0;
     unsigned reduced = 0;
     VEC_FOR_EACH (block, &nest_loop(&r->nest, r->loop)->blocks) {
         if (r->nest.loops->loop_of[*block] != r->loop)
@@ -183,7 +234,9 @@ static bool reduce_loop(Reducer *r) {
     }
     VEC_FOR_EACH (widening, &r->widenings)
         retire_narrow_counter(r, widening);
-    return reduced > 0;
+    if (r->own_pointer && !has_spare_test(r) && !target_is_narrow(fn->module->target))
+        offer_test_to_own_pointer(r);
+    return reduced > 0 || has_spare_test(r);
 }
 
 static void replace_exit_tests(Reducer *r) {

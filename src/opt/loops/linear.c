@@ -4,19 +4,24 @@
  * the counter and to each invariant, and that is how values are evaluated. */
 #include "opt/loops/linear.h"
 
+#include "opt/loops/trips.h"
+
 enum { MAX_DEPTH = 8 };
 
 static const Linear NOT_LINEAR = {0};
 
-/* It counts up by one from below the top, and only while it stays below something. */
-static bool never_wraps_unsigned(const Nest *nest, LoopId loop, Value phi) {
+/* It is a counter, before or after its step, that rises by one from below the top, and only while
+ * it stays below something. */
+static bool never_wraps_unsigned(const Nest *nest, LoopId loop, Value value) {
     const Func *fn = nest->fn;
     Counter counter;
     LatchTest test;
-    return nest_find_counter(nest, loop, phi, &counter) && ir_bits(fn, counter.step) == 1 &&
-           ir_op(fn, counter.start) == OP_CONST && ir_int_value(fn, counter.start) != -1 &&
-           nest_find_latch_test(nest, loop, &test) && test.op == OP_LTU &&
-           test.subject == counter.next;
+    if (!nest_find_latch_test(nest, loop, &test) || test.op != OP_LTU ||
+        !trips_find_counter(nest, loop, &test, &counter) || test.subject != counter.next ||
+        (value != counter.phi && value != counter.next) || ir_bits(fn, counter.step) != 1)
+        return false;
+    return ir_op(fn, counter.start) == OP_CONST ? ir_int_value(fn, counter.start) != -1
+                                                : trips_restate(nest, loop, &counter, &test);
 }
 
 static Linear linear_at(const Nest *nest, LoopId loop, Value value, unsigned depth);

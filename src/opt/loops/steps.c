@@ -2,9 +2,10 @@
  *
  * In `*p++` the step comes first, so both values are live at once, and the loop ends in a copy. A
  * step moves down its block as far as its first user. Past there, what is a constant
- * away from the old value is made from the new one. */
+ * away from the old value is made from the new one, and so is the test in `while (n--)`. */
 #include "ir/build.h"
 #include "ir/dom.h"
+#include "opt/pass.h"
 #include "opt/passes_loop.h"
 
 enum { MAX_DISTANCE = 200, MAX_REBASED_STEP = 256 };
@@ -35,8 +36,37 @@ static void delay(Func *fn, Value step, Value phi) {
     ir_insert(fn, block, at, step);
 }
 
+/* What tests the value after a step of one as `op` did before it; OP_NOP if nothing does. */
+static Op order_after_step(Op op, int64_t amount) {
+    if (amount == 1)
+        return op == OP_LT ? OP_LE : op == OP_GE ? OP_GT : OP_NOP;
+    return amount != -1 ? OP_NOP : op == OP_GT ? OP_GE : op == OP_LE ? OP_LT : OP_NOP;
+}
+
+static bool test_after_step(Func *fn, Value step, Value phi) {
+    Value branch = ir_block(fn, ir_inst(fn, step)->block)->last;
+    Value test = ir_op(fn, branch) == OP_BRANCH ? ir_arg(fn, branch, 0) : 0;
+    Op op = ir_op(fn, test);
+    if (!op_is(op, OPF_COMPARES) || !uses(fn, test, phi) || target_is_narrow(fn->module->target))
+        return false;
+    bool is_first = ir_arg(fn, test, 0) == phi;
+    Value limit = ir_arg(fn, test, is_first), amount = ir_arg(fn, step, 1);
+    if ((op == OP_EQ || op == OP_NE) && ir_op(fn, limit) == OP_CONST)
+        limit = ir_const(fn, ir_mode(fn, limit), ir_bits(fn, limit) + ir_bits(fn, amount));
+    else if (ir_inst(fn, step)->flags & INST_NO_SIGNED_WRAP)
+        op = order_after_step(is_first ? op : op_swapped(op), ir_int_value(fn, amount));
+    else
+        op = OP_NOP;
+    if (op == OP_NOP)
+        return false;
+    Builder b = build_before(fn, branch);
+    Value later = build_raw(&b, op, ir_mode(fn, test), (Value[]){step, limit}, 2);
+    ir_args(ir_inst(fn, branch))[0] = later;
+    return true;
+}
+
 /* By phi: its first step that is small enough to go into an offset. Null if no phi has one. */
-static Value *delay_all(Func *fn, Arena *arena) {
+static Value *delay_all(Func *fn, Arena *arena, bool *has_new_tests) {
     Value *step_of = NULL;
     FOR_EACH_BLOCK (block, fn) {
         FOR_EACH_PHI (phi, fn, block) {
@@ -45,6 +75,8 @@ static Value *delay_all(Func *fn, Arena *arena) {
                 if (!is_step_of(fn, step, phi))
                     continue;
                 delay(fn, step, phi);
+                if (ir_inst(fn, step)->block == ir_block(fn, block)->preds.items[i])
+                    *has_new_tests |= test_after_step(fn, step, phi);
                 step_of = step_of ? step_of : ARENA_ARRAY(arena, Value, fn->insts.count);
                 int64_t amount = ir_int_value(fn, ir_arg(fn, step, 1));
                 if (!step_of[phi] && amount >= -MAX_REBASED_STEP && amount <= MAX_REBASED_STEP)
@@ -76,9 +108,12 @@ static bool takes_offset(const Func *fn, Value value) {
 }
 
 bool delay_steps(Func *fn, Arena *scratch) {
-    Value original_count = fn->insts.count, *step_of = delay_all(fn, scratch);
+    bool has_new_tests = false;
+    Value original_count = fn->insts.count, *step_of = delay_all(fn, scratch, &has_new_tests);
+    if (has_new_tests)
+        remove_dead_code(fn, scratch);
     if (!step_of || fn->module->target->machine->least_offset > -MAX_REBASED_STEP)
-        return false;
+        return has_new_tests;
     const DomTree *dom = dom_build(scratch, fn);
     bool *is_passed = ARENA_ARRAY(scratch, bool, original_count);
     VEC_FOR_EACH (block, &dom->order) {
