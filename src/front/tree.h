@@ -35,6 +35,7 @@ typedef struct {
     bool forbids_calls, has_scan_format;
     Name complaint;                  /* of the attribute `error` or `warning` */
     uint8_t format_position;         /* of a parameter that is a format, from 1; or 0 */
+    uint16_t nonnull_parameters;     /* a bit for each */
     bool wraps, ignores_alias_types; /* in a function's body, by the attribute `optimize` */
 } SymbolTraits;
 

@@ -72,6 +72,8 @@ Expr *check_call(Front *f, Expr *callee, Expr **args, uint32_t count, SourceLoc 
         warn_of_library_call(f, function, args, count);
     check_arguments(f, type, args, count, loc);
 
+    if (function && warns(f, WARN_NONNULL))
+        warn_of_null_arguments(f, function, args, count);
     if (function && count && (warns(f, WARN_FORMAT) || warns(f, WARN_FORMAT_SECURITY)))
         warn_of_format(f, function, args, count);
     if (function && function->builtin && !function->wrapper_body) {

@@ -3,6 +3,7 @@
  * One that only gives a hint is accepted and dropped. One that changes
  * meaning is honoured or refused. An unknown one gets a warning. */
 #include "front/parse/parser.h"
+#include "front/warn/warn.h"
 
 typedef enum {
     UNKNOWN,
@@ -39,6 +40,7 @@ typedef enum {
     FORBIDDEN,
     DISCOURAGED,
     FORMAT,
+    NONNULL,
     UNUSED,
     RESULT_WANTED,
 } Meaning;
@@ -204,6 +206,14 @@ static void parse_format(Front *f, SymbolTraits *traits) {
         traits->format_position = position;
 }
 
+static void parse_nonnull(Front *f, SymbolTraits *traits) {
+    do {
+        Bits position = parse_integer_constant(f, "the position of a parameter")->bits;
+        if (position - 1 < 8 * sizeof traits->nonnull_parameters)
+            traits->nonnull_parameters |= 1U << (position - 1);
+    } while (accept(f, TOKEN_COMMA));
+}
+
 /* All but what bears on linkage and on inlining. */
 static void parse_copied(Front *f, Attributes *attributes) {
     const Expr *model = parse_assignment(f);
@@ -241,6 +251,7 @@ static void parse_argument(Front *f, Meaning meaning, Attributes *attributes) {
     case THREAD_MODEL: parse_thread_model(f, traits); break;
     case TARGET: parse_target(f); break;
     case FORMAT: parse_format(f, traits); break;
+    case NONNULL: parse_nonnull(f, traits); break;
     case COPY: parse_copied(f, attributes); break;
     case OPTIMIZE: parse_optimize(f, traits); break;
     default: traits->alias = parse_text(f); break;
@@ -260,6 +271,9 @@ static bool apply(Front *f, const Known *entry, Attributes *attributes) {
     case CLONES:
     case FLAG: return false;
     case MALLOC: traits->flags |= has_argument ? 0 : SYMF_MALLOC; return false;
+    case NONNULL:
+        traits->nonnull_parameters |= has_argument ? 0 : UINT16_MAX;
+        return has_argument && warns(f, WARN_NONNULL);
     case PACKED: attributes->is_packed = true; return false;
     case MAY_ALIAS: attributes->may_alias = true; return false;
     case TRANSPARENT_UNION: attributes->is_transparent = true; return false;

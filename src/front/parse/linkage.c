@@ -58,6 +58,7 @@ void declare_traits(Front *f, Entity *entity, const Declarator *declarator) {
     traits->wants_result_used |= given->wants_result_used;
     if (given->format_position)
         traits->format_position = given->format_position;
+    traits->nonnull_parameters |= given->nonnull_parameters;
     traits->has_scan_format |= given->has_scan_format;
     traits->forbids_calls |= given->forbids_calls;
     if (given->complaint)

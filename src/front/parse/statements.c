@@ -214,6 +214,7 @@ static Expr *parse_condition(Front *f) {
     expect(f, TOKEN_LPAREN);
     Expr *condition = parse_expression(f);
     warn_of_condition(f, condition);
+    warn_of_sequence(f, condition);
     condition = check_condition(f, condition);
     expect(f, TOKEN_RPAREN);
     return condition;
@@ -269,6 +270,7 @@ static void parse_expression_statement(Front *f, StmtList *list) {
     SourceLoc loc = f->token.loc;
     f->statement_start = f->at.in_statement_expression ? 0 : f->token_count;
     Expr *expr = parse_expression(f);
+    warn_of_sequence(f, expr);
     if (!f->at.in_statement_expression)
         warn_of_discarded(f, expr, loc);
     stmt_append_expression(f, list, expr);
@@ -324,6 +326,7 @@ static Expr *parse_returned(Front *f, SourceLoc loc) {
         return NULL;
     }
     Expr *value = parse_expression(f);
+    warn_of_sequence(f, value);
     if (result->kind != TYPE_VOID)
         return check_assignable(f, value, result, "return");
     if (value->type->kind != TYPE_VOID)

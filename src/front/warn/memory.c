@@ -77,3 +77,11 @@ void warn_of_library_call(Front *f, const Entity *function, Expr *const *args, u
         strcmp(name, "memchr") && strcmp(name, "mempcpy"))
         warn_of_pointer_size(f, args);
 }
+
+void warn_of_null_arguments(Front *f, const Entity *function, Expr *const *args, uint32_t count) {
+    uint32_t marked = f->at.is_maybe_skipped ? 0 : function->traits.nonnull_parameters;
+    for (uint32_t i = 0; marked && i < count && i < function->type->length; i++, marked >>= 1)
+        if (marked & 1 && args[i]->type->kind == TYPE_POINTER && expr_is_zero(args[i]))
+            WARN_OF(f, WARN_NONNULL, args[i]->loc, "argument %u of '%s' must not be null", i + 1,
+                    spelled(f, function->name));
+}

@@ -26,6 +26,7 @@ static bool is_on_unless_named(const Context *context, Warning warning) {
 void front_soften_warnings(Context *context) {
     diag_warning_option(context, "no-error=array-bounds");
     diag_warning_option(context, "no-error=attribute-warning");
+    diag_warning_option(context, "no-error=nonnull");
     diag_warning_option(context, "no-error=sometimes-uninitialized");
 }
 

@@ -46,7 +46,12 @@ void warn_of_returned(Front *f, const Expr *value);
 /* memory.c: the operands are as parsed. */
 void warn_of_subscript(Front *f, const Expr *base, const Expr *index);
 void warn_of_library_call(Front *f, const Entity *function, Expr *const *args, uint32_t count);
+/* Here the arguments are converted. */
+void warn_of_null_arguments(Front *f, const Entity *function, Expr *const *args, uint32_t count);
 void warn_of_element_count(Front *f, SourceLoc loc, const Expr *left, const Expr *right);
+
+/* sequence.c: for a full expression. */
+void warn_of_sequence(Front *f, const Expr *expr);
 
 /* layout.c: the statement at `keyword` has just had its body, which began with `first`, parsed. */
 void warn_of_indentation(Front *f, SourceLoc keyword, Lexeme first);
