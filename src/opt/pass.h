@@ -25,6 +25,7 @@ PassFunction make_lookup_tables;
 PassFunction merge_heads;
 PassFunction merge_tails;
 PassFunction share_edges;
+PassFunction reorder_sums;
 PassFunction sink_instructions;
 PassFunction walk_pointers;
 PassFunction loop_tail_recursion;

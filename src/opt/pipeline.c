@@ -27,6 +27,8 @@ enum {
     IF_NARROW = 1 << 2,  /* only where an int takes several registers */
     IF_STEPS = 1 << 3,   /* only where an access can step its pointer */
     SHRINKS_IF_NARROW = 1 << 4, /* so there, it runs at -Os after all */
+    UNLESS_NARROW = 1 << 5,
+    SCHEDULES = FOR_SPEED | UNLESS_NARROW,
     GROWS_CODE = FOR_SPEED | MOVES_CODE,
     INDUCTION = GROWS_CODE | SHRINKS_IF_NARROW,
 };
@@ -97,9 +99,10 @@ static const Pass passes[] = {
     {LATE,    "blocks",         1, 0,          BLOCKS,  DEAD,           .run = simplify_blocks},
     {LATE,    "dead-code",      1, 0,          DEAD,    BLOCKS,         .run = remove_dead_code},
     {LATE,    "sink",           2, MOVES_CODE, 0,       0,              .run = sink_instructions},
+    {LATE,    "sums",           2, SCHEDULES,  0,       DEAD,           .run = reorder_sums},
     {LATE,    "remainders",     2, IF_NARROW,  0,       VALUES | TIDY,  .run = share_divisions},
     {LATE,    "values",         1, IF_NARROW,  VALUES,  TIDY,           .run = simplify_values},
-    {LATE,    "dead-code",      1, IF_NARROW,  DEAD,    BLOCKS,         .run = remove_dead_code},
+    {LATE,    "dead-code",      1, 0,          DEAD,    BLOCKS,         .run = remove_dead_code},
     {LATE,    "tail-calls",     2, 0,          0,       0,              .run = make_tail_calls},
     {LATE,    "tails",          2, MOVES_CODE, 0,       BLOCKS,         .run = merge_tails},
     {LATE,    "blocks",         1, 0,          BLOCKS,  0,              .run = simplify_blocks},
@@ -211,6 +214,7 @@ static void finish(Pipeline *p) {
 static bool is_selected(const Pass *pass, const Module *module, const Monitor *monitor) {
     const CodeOptions *options = &module->options;
     if ((pass->flags & IF_NARROW && !target_is_narrow(module->target)) ||
+        (pass->flags & UNLESS_NARROW && target_is_narrow(module->target)) ||
         (pass->flags & IF_STEPS && !module->target->machine->has_steps))
         return false;
     bool may_grow = pass->flags & FOR_SPEED &&

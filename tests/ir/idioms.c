@@ -55,3 +55,15 @@ int divided(int a, int b) {
 unsigned __int128 accumulated(unsigned __int128 sum, unsigned long a, unsigned long b) {
     return sum + (unsigned __int128)a * b;
 }
+
+// The term that comes last is added last.
+// CHECK-LABEL: round_of_hash:
+// CHECK: imul
+// CHECK: imul
+// CHECK: imull {{.*}}, %e[[SLOW:[a-z]+]]
+// CHECK: {{(add|lea).*}}[[SLOW]]
+// CHECK-NEXT: ret
+unsigned round_of_hash(unsigned a, unsigned b, unsigned c, unsigned d, unsigned e) {
+    unsigned early = (b | c) ^ d, slow = ((a * a >> 3) * b >> 5) * c;
+    return slow + early + e + d;
+}

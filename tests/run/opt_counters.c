@@ -20,11 +20,7 @@ static unsigned char cells[2 * MIDDLE];
     X(T, name##_below, for (i = from; i < to; i++) MIX(*p++))                                      \
     X(T, name##_above, for (i = to; i > from; i--) MIX(*--p))                                      \
     X(T, name##_until, for (i = from; i != to; i++) MIX(*p++); MIX(*p))                            \
-    X(                                                                                             \
-        T, name##_early, for (i = from; i < to; i++) {                                             \
-            if (MIX(*p++) % 16 == 0)                                                               \
-                break;                                                                             \
-        })
+    X(T, name##_early, for (i = from; i < to; i++) if (MIX(*p++) % 16 == 0) break)
 
 #define BODY(T, loop)                                                                              \
     T from = first, to = last, i = 0;                                                              \

@@ -10,15 +10,6 @@ enum { LONGEST_STEP = 8, MOST_STEPS = 64 };
 /* Arguments stay on the stack while later calls of their block push no more than this in all. */
 enum { MOST_LEFT_PUSHED = 24 };
 
-static uint32_t count_lines(const Finisher *f, MInstVec insts) {
-    const Target *target = f->mf->target;
-    uint32_t count = insts.count;
-    VEC_FOR_EACH (inst, &insts)
-        for (const char *c = target_text(target, target->forms[(*inst)->form].text); *c; c++)
-            count += *c == '\n';
-    return count;
-}
-
 bool try_add(Finisher *f, MInstVec *out, HardReg reg, int64_t amount) {
     Mode pointer = f->machine->layout.pointer_mode;
     Rtx *set = rtx_binary(f->mf->arena, OP_SET, pointer, rtx_hard_reg(f->mf->arena, pointer, reg),

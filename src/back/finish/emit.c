@@ -187,3 +187,12 @@ FrameAddress emit_far_address(Finisher *f, MInstVec *out, uint32_t index, FrameA
     emit_address(f, out, f->frame->scratch[index], address);
     return (FrameAddress){f->frame->scratch[index], 0};
 }
+
+uint32_t count_lines(const Finisher *f, MInstVec insts) {
+    const Target *target = f->mf->target;
+    uint32_t count = insts.count;
+    VEC_FOR_EACH (inst, &insts)
+        for (const char *c = target_text(target, target->forms[(*inst)->form].text); *c; c++)
+            count += *c == '\n';
+    return count;
+}

@@ -17,7 +17,7 @@ typedef struct {
     IndexVec order;
 } Lengthener;
 
-static uint32_t count_lines(const char *text) {
+static uint32_t lines_in_text(const char *text) {
     uint32_t count = 1;
     for (; *text; text++)
         count += *text == '\n' || *text == ';';
@@ -26,12 +26,12 @@ static uint32_t count_lines(const char *text) {
 
 static uint32_t form_lines(const Target *target, FormId id) {
     const Form *form = &target->forms[id];
-    return form->output ? SPARE_LINES : count_lines(target_text(target, form->text));
+    return form->output ? SPARE_LINES : lines_in_text(target_text(target, form->text));
 }
 
 /* Its lines may be the assembler's macros. */
 static int64_t asm_lines(const MInst *inst) {
-    return (int64_t)SPARE_LINES * count_lines(inst->assembly->text);
+    return (int64_t)SPARE_LINES * lines_in_text(inst->assembly->text);
 }
 
 static MOperand *destination(const MInst *inst) {

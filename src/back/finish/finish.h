@@ -71,6 +71,7 @@ typedef struct {
 
 /* emit.c: real instructions over hard registers. An emit_ function that the target can't serve is
  * an internal error, and a try_ function then appends nothing. */
+uint32_t count_lines(const Finisher *f, MInstVec insts);
 Rtx *address_tree(const MFunc *mf, FrameAddress address);
 void emit_tree(Finisher *f, MInstVec *out, Rtx *statement, HardReg scratch);
 bool try_move(Finisher *f, MInstVec *out, Move move);

@@ -88,8 +88,7 @@ static void test_pair_at_once(Finisher *f, MInst **branch) {
     Rtx *sum = rtx_binary(arena, OP_PLUS, mode, pair, rtx_int(arena, mode, 0));
     MInstVec made = {0};
     if (tile_hard(f->tiler, f->mf, rtx_binary(arena, OP_SET, mode, pair, sum), NO_REG, &made) &&
-        made.count == 1 && sets_flag_by(f, made.items[0], *branch, tested) &&
-        !strchr(target_text(f->mf->target, f->mf->target->forms[made.items[0]->form].text), '\n'))
+        count_lines(f, made) == 1 && sets_flag_by(f, made.items[0], *branch, tested))
         *branch = with_compare(f->mf, *branch, made.items[0]);
 }
 
