@@ -120,7 +120,8 @@ PACKAGES = {
                     f"./miniruby -Ilib bootstraptest/runner.rb --ruby=./miniruby -q --sets={RUBY_TESTS}"),
     "php": Package("php8.2", "./configure --disable-all --disable-cgi --disable-phpdbg && make",
                    "sapi/cli/php run-tests.php -q -p sapi/cli/php tests/lang tests/classes ext/standard/tests/math"),
-    "openssl": Package("openssl", "./Configure no-shared no-legacy && make build_generated && make test/evp_test test/bntest",
+    "openssl": Package("openssl", "./Configure no-shared no-legacy && make build_generated && "
+                                  "make test/evp_test test/bntest",
                        "cd test && ./bntest && for name in md_sha kdf_hkdf pkey_ecdsa ciph_chacha; do "
                        "./evp_test recipes/30-test_evp_data/evp$name.txt || exit; done"),
 }

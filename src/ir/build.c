@@ -8,6 +8,14 @@ Builder build_before(Func *fn, Value value) {
     return (Builder){.fn = fn, .block = inst->block, .before = value, .loc = inst->loc};
 }
 
+Builder build_after(Func *fn, Value value) {
+    Builder b = build_before(fn, value);
+    do
+        b.before = ir_inst(fn, b.before)->next;
+    while (ir_op(fn, b.before) == OP_PHI || ir_op(fn, b.before) == OP_PROJECT);
+    return b;
+}
+
 void build_undo(const Builder *b, Value last_old) {
     while (ir_inst(b->fn, b->before)->prev != last_old)
         ir_remove(b->fn, ir_inst(b->fn, b->before)->prev);

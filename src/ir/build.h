@@ -20,6 +20,8 @@ typedef struct {
 
 /* Builds before `value`, with its source location. */
 Builder build_before(Func *fn, Value value);
+/* Likewise after it, and after the phis or projections that follow it. */
+Builder build_after(Func *fn, Value value);
 
 /* Takes back what was built before an instruction since `last_old` came just before it. */
 void build_undo(const Builder *b, Value last_old);

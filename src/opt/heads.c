@@ -3,6 +3,7 @@
  * Blocks are taken from the last, so an operation can climb past several branches. Only a fixed
  * number of instructions is searched in each block. */
 #include "ir/cfg.h"
+#include "opt/loops/nest.h"
 #include "opt/pass.h"
 #include "opt/value_table.h"
 
@@ -39,9 +40,9 @@ static bool outlives_tested_value(const Func *fn, BlockId block, Value value) {
 
 /* Rotating the loop would give a counter's step a phi of its own. */
 static bool may_step_counter(const Func *fn, BlockId block, Value value) {
-    Value operand = ir_op(fn, value) == OP_PLUS ? ir_arg(fn, value, 0) : 0;
+    Value operand = ir_arg(fn, value, 0);
     return ir_op(fn, operand) == OP_PHI && ir_inst(fn, operand)->block == block &&
-           ir_op(fn, ir_arg(fn, value, 1)) == OP_CONST && !fn->module->options.for_size;
+           constant_step(fn, operand, value) && !fn->module->options.for_size;
 }
 
 static Value find_twin(const Func *fn, BlockId block, Value value) {

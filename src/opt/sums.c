@@ -71,15 +71,6 @@ static Value later_of(const Summer *s, Value x, Value y) {
     return facts_of(s, y).position > facts_of(s, x).position ? y : x;
 }
 
-static Builder build_after(Func *fn, Value value, SourceLoc loc) {
-    do
-        value = ir_inst(fn, value)->next;
-    while (ir_op(fn, value) == OP_PROJECT);
-    Builder b = build_before(fn, value);
-    b.loc = loc;
-    return b;
-}
-
 /* Each partial sum goes as early as its terms allow, so that few of them wait in registers. */
 static void reorder(const Summer *s, const Sum *sum, Value root) {
     Func *fn = s->fn;
@@ -88,10 +79,11 @@ static void reorder(const Summer *s, const Sum *sum, Value root) {
         if (later_of(s, sum->partials[i], anchor) == anchor)
             anchor = sum->partials[i];
     anchor = later_of(s, anchor, total);
-    Builder b = build_after(fn, anchor, ir_inst(fn, root)->loc);
+    Builder b = build_after(fn, anchor);
     for (uint32_t i = 1; i + 1 < sum->term_count; i++) {
         if (later_of(s, anchor, sum->terms[i]) != anchor)
-            b = build_after(fn, anchor = sum->terms[i], b.loc);
+            b = build_after(fn, anchor = sum->terms[i]);
+        b.loc = ir_inst(fn, root)->loc;
         total = build_binary(&b, ir_op(fn, root), total, sum->terms[i]);
     }
     ir_args(ir_inst(fn, root))[0] = sum->terms[sum->term_count - 1];

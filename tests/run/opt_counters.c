@@ -58,11 +58,38 @@ static void compare_unsigned(unsigned first, unsigned last) {
     ANYWHERE(COMPARE, unsigned, unsigned)
 }
 
-static void compare_signed(int first, int last) {
-    ANYWHERE(COMPARE, int, int)
+static void compare_signed(int first, int last){ANYWHERE(COMPARE, int, int)}
+
+/* These steps are not to be taken for small integers. */
+OPAQUE static int count_floats(float from) {
+    int trips = 0;
+    do
+        trips++;
+    while (from++ != 10 && trips < 100);
+    do
+        trips++;
+    while (from-- != 3);
+    return trips;
 }
 
+#ifdef __SIZEOF_INT128__
+OPAQUE static int count_wide(__int128 i, __int128 limit) {
+    int trips = 0;
+    __int128 old;
+    do {
+        trips++;
+        old = i;
+        i += ((__int128)1 << 64) + 1;
+    } while (old < limit);
+    return trips;
+}
+#endif
+
 int main(void) {
+    CHECK(count_floats(1) == 19);
+#ifdef __SIZEOF_INT128__
+    CHECK(count_wide(0, (__int128)5 << 64) == 6);
+#endif
     for (int i = 0; i < 2 * MIDDLE; i++)
         cells[i] = (unsigned char)(i * 37 + i / 7);
     for (int length = 0; length < 4; length++) {

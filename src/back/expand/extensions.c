@@ -24,11 +24,9 @@ typedef struct {
     Wish by_sign, by_zeros;
 } Wishes;
 
-static void build_after(Expander *e, Value value) {
-    const Inst *inst = ir_inst(e->fn, value);
-    e->b = (Builder){e->fn, inst->block, inst->next, inst->loc, FOLD_CONSTANTS};
-    while (ir_op(e->fn, e->b.before) == OP_PHI)
-        e->b.before = ir_inst(e->fn, e->b.before)->next;
+static void go_after(Expander *e, Value value) {
+    e->b = build_after(e->fn, value);
+    e->b.fold = FOLD_CONSTANTS;
 }
 
 static Value convert(Expander *e, Op op, Mode mode, Value x) {
@@ -59,7 +57,7 @@ static bool extends_freely(Expander *e, Op extension, Mode wide, Value x) {
 
 static Value extend_at_definition(Expander *e, Op extension, Mode wide, Value x) {
     if (!is_constant(e, x))
-        build_after(e, x);
+        go_after(e, x);
     Value extended = build_unary(&e->b, extension, wide, x);
     if (ir_op(e->fn, extended) == extension)
         VEC_PUSH(e->scratch, &e->extensions, extended);
@@ -116,7 +114,7 @@ static void extend_through_phi(Expander *e, Value extension) {
     }
     ir_replace(fn, extension, wide_phis[0]);
     for (uint32_t i = 0; i < web.count; i++) {
-        build_after(e, web.phis[i]);
+        go_after(e, web.phis[i]);
         ir_replace(fn, web.phis[i], convert(e, OP_TRUNCATE, narrow, wide_phis[i]));
     }
     e->has_changed = true;
@@ -157,7 +155,7 @@ static bool extend_load(Expander *e, Value load, Op extension, Wish wish) {
     Mode mode = mode_of(e, load), wide = loading_mode(e, extension, wish, mode);
     if (wide == MODE_VOID)
         return false;
-    build_after(e, load);
+    go_after(e, load);
     Value copy = ir_clone(e->fn, e->fn, load);
     ir_insert(e->fn, e->b.block, e->b.before, copy);
     ir_replace(e->fn, load, convert(e, OP_TRUNCATE, mode, convert(e, extension, wide, copy)));
@@ -205,7 +203,7 @@ static Value simplify_extension(Expander *e, Value extension) {
         ir_inst(fn, extension)->op = best_extension(e, op, to, x);
         return extension;
     }
-    build_after(e, extension);
+    go_after(e, extension);
     ir_replace(fn, extension, convert(e, OP_TRUNCATE, to, x));
     e->has_changed = true;
     return 0;

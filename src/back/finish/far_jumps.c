@@ -34,6 +34,14 @@ static int64_t asm_lines(const MInst *inst) {
     return (int64_t)SPARE_LINES * lines_in_text(inst->assembly->text);
 }
 
+/* An assembler makes many instructions of one that loads such a number. */
+static bool has_long_number(const MInst *inst) {
+    FOR_EACH_OPERAND (operand, inst)
+        if (operand->kind == MO_INT && operand->value != (int32_t)operand->value)
+            return true;
+    return false;
+}
+
 static MOperand *destination(const MInst *inst) {
     if (inst->flags & (MIF_BRANCH | MIF_JUMP))
         FOR_EACH_OPERAND (operand, inst)
@@ -50,7 +58,7 @@ static int64_t block_lines(const Lengthener *l, const MBlock *block) {
         if (inst->kind == MI_ASM)
             lines += asm_lines(inst);
         else if (inst->kind == MI_FORM && !inst->line)
-            lines += form_lines(target, inst->form);
+            lines += form_lines(target, inst->form) + (has_long_number(inst) ? SPARE_LINES : 0);
         else
             lines += inst->kind != MI_NOTE;
         if (destination(inst))
@@ -122,10 +130,15 @@ void reserve_far_register(MFunc *mf, Frame *frame) {
         regset_remove(&mf->allocatable, syntax->far_register);
 }
 
-IndexVec lengthen_jumps(Finisher *f, IndexVec order) {
+static bool may_have_far_jumps(const Finisher *f) {
     const Syntax *syntax = &f->machine->syntax;
-    if (syntax->has_far_register ? !f->frame->has_far_register
-                                 : !syntax->branch_reach || is_short(f->mf))
+    if (syntax->has_far_register)
+        return f->frame->has_far_register;
+    return syntax->branch_reach && !is_short(f->mf);
+}
+
+IndexVec lengthen_jumps(Finisher *f, IndexVec order) {
+    if (!may_have_far_jumps(f))
         return order;
     Lengthener l = {.f = f, .far_jump = find_far_jump(f)};
     int64_t *starts = ARENA_RAW(f->scratch, int64_t, f->mf->blocks.count), lines = 0;

@@ -167,8 +167,7 @@ static MInstVec build_prologue(Finisher *f) {
     return s.out;
 }
 
-/* The instruction that leaves the function ends it. Code that follows still has the frame. */
-/* All but the instruction that leaves. */
+/* All but the instruction that leaves. Code that follows that still has the frame. */
 static MInstVec build_epilogue(Finisher *f) {
     const Frame *frame = f->frame;
     const Machine *machine = f->machine;

@@ -71,8 +71,8 @@ static void use_wide_index(Reducer *r, Value address, Linear linear) {
                build_op(&b, OP_PLUS, ir_mode(fn, address), (Value[]){base, offset}, flags));
 }
 
-static void replace_by_truncation(Func *fn, Value narrow, Value wide, Value place) {
-    Builder b = build_before(fn, place);
+static void replace_by_truncation(Func *fn, Value narrow, Value wide) {
+    Builder b = build_after(fn, narrow);
     ir_replace(fn, narrow, build_raw(&b, OP_TRUNCATE, ir_mode(fn, narrow), &wide, 1));
 }
 
@@ -88,11 +88,8 @@ static void retire_narrow_counter(Reducer *r, const Widening *widening) {
         nest_set_latch_test(&r->nest, r->loop, test.op,
                             test.subject == narrow->next ? wide->next : wide->phi,
                             extend(r, widening, test.limit));
-    Value after_phis = narrow->phi;
-    while (ir_op(fn, after_phis) == OP_PHI)
-        after_phis = ir_inst(fn, after_phis)->next;
-    replace_by_truncation(fn, narrow->phi, wide->phi, after_phis);
-    replace_by_truncation(fn, narrow->next, wide->next, narrow->next);
+    replace_by_truncation(fn, narrow->phi, wide->phi);
+    replace_by_truncation(fn, narrow->next, wide->next);
 }
 
 static bool leaves_only_by_latch(const Reducer *r) {
@@ -220,7 +217,8 @@ static bool reduce_access(Reducer *r, Value access) {
 static bool reduce_loop(Reducer *r) {
     Func *fn = r->nest.fn;
     r->preheader = build_before(fn, ir_block(fn, nest_preheader(&r->nest, r->loop))->last);
-    r->widenings.count = r->own_pointer = 0;
+    r->widenings.count = 0;
+    r->own_pointer = 0;
     unsigned reduced = 0;
     VEC_FOR_EACH (block, &nest_loop(&r->nest, r->loop)->blocks) {
         if (r->nest.loops->loop_of[*block] != r->loop)

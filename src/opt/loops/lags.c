@@ -2,16 +2,13 @@
  *
  * Rotation leaves one in `while (n--) a[n] = 0`, where it would cost copies on every trip. */
 #include "ir/build.h"
+#include "opt/loops/nest.h"
 #include "opt/passes_loop.h"
 
-/* Whether `ahead` is `value` plus the constant. Clears the promises that this sum doesn't keep. */
-static bool is_ahead_by(const Func *fn, Value ahead, Value value, Value step, uint16_t *flags) {
-    if (ir_op(fn, ahead) == OP_PLUS) {
-        *flags &= ir_inst(fn, ahead)->flags;
-        return ir_arg(fn, ahead, 0) == value && ir_arg(fn, ahead, 1) == step;
-    }
-    return ir_op(fn, ahead) == OP_CONST && ir_op(fn, value) == OP_CONST &&
-           (__int128)ir_int_value(fn, value) + ir_int_value(fn, step) == ir_int_value(fn, ahead);
+static bool is_ahead_by(const Func *fn, Value ahead, Value value, Value step) {
+    if (ir_op(fn, ahead) != OP_CONST || ir_op(fn, value) != OP_CONST)
+        return constant_step(fn, value, ahead) == step;
+    return (__int128)ir_int_value(fn, value) + ir_int_value(fn, step) == ir_int_value(fn, ahead);
 }
 
 /* `back` is the edge on which the phi would get the counter. */
@@ -19,17 +16,14 @@ static bool try_replacing(Func *fn, Value phi, uint32_t back) {
     Value counter = ir_arg(fn, phi, back);
     if (ir_op(fn, counter) != OP_PHI || ir_inst(fn, counter)->block != ir_inst(fn, phi)->block)
         return false;
-    Value next = ir_arg(fn, counter, back);
-    Value step = ir_op(fn, next) == OP_PLUS ? ir_arg(fn, next, 1) : 0;
-    uint16_t flags = INST_NO_SIGNED_WRAP;
-    if (ir_op(fn, step) != OP_CONST || counter == phi ||
-        !is_ahead_by(fn, next, counter, step, &flags) ||
-        !is_ahead_by(fn, ir_arg(fn, counter, 1 - back), ir_arg(fn, phi, 1 - back), step, &flags))
+    Value start = ir_arg(fn, counter, 1 - back), next = ir_arg(fn, counter, back);
+    Value step = constant_step(fn, counter, next);
+    if (!step || !is_ahead_by(fn, start, ir_arg(fn, phi, 1 - back), step))
         return false;
-    Value place = phi;
-    while (ir_op(fn, place) == OP_PHI)
-        place = ir_inst(fn, place)->next;
-    Builder b = build_before(fn, place);
+    uint16_t flags = ir_inst(fn, next)->flags & INST_NO_SIGNED_WRAP;
+    if (ir_op(fn, start) != OP_CONST)
+        flags &= ir_inst(fn, start)->flags;
+    Builder b = build_after(fn, phi);
     ir_replace(fn, phi, build_op(&b, OP_MINUS, ir_mode(fn, phi), (Value[]){counter, step}, flags));
     return true;
 }
@@ -41,8 +35,7 @@ bool replace_lagging_phis(Func *fn, Arena *scratch) {
         if (ir_block(fn, block)->preds.count != 2)
             continue;
         FOR_EACH_PHI (phi, fn, block)
-            if (mode_is_int(ir_mode(fn, phi)) && ir_mode(fn, phi) <= MODE_I64)
-                changed |= try_replacing(fn, phi, 0) || try_replacing(fn, phi, 1);
+            changed |= try_replacing(fn, phi, 0) || try_replacing(fn, phi, 1);
     }
     return changed;
 }

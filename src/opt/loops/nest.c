@@ -96,16 +96,21 @@ void nest_run_once(const Nest *nest, BlockId block) {
     cfg_keep_only_edge(nest->fn, block, succs[succs[0] == block]);
 }
 
+Value constant_step(const Func *fn, Value value, Value next) {
+    const Inst *sum = ir_inst(fn, next);
+    bool is_step = sum->op == OP_PLUS && mode_is_int(sum->mode) && sum->mode <= MODE_I64 &&
+                   ir_arg(fn, next, 0) == value && ir_op(fn, ir_arg(fn, next, 1)) == OP_CONST;
+    return is_step ? ir_arg(fn, next, 1) : 0;
+}
+
 bool nest_find_counter(const Nest *nest, LoopId loop, Value phi, Counter *counter) {
     const Func *fn = nest->fn;
     BlockId header = nest_loop(nest, loop)->header;
-    if (ir_op(fn, phi) != OP_PHI || ir_inst(fn, phi)->block != header ||
-        !mode_is_int(ir_mode(fn, phi)))
+    if (ir_op(fn, phi) != OP_PHI || ir_inst(fn, phi)->block != header)
         return false;
     uint32_t entry = cfg_pred_index(fn, header, nest_preheader(nest, loop));
     Value next = ir_arg(fn, phi, 1 - entry);
-    if (ir_op(fn, next) != OP_PLUS || ir_arg(fn, next, 0) != phi ||
-        ir_op(fn, ir_arg(fn, next, 1)) != OP_CONST)
+    if (!constant_step(fn, phi, next))
         return false;
     *counter = (Counter){phi, ir_arg(fn, phi, entry), next, ir_arg(fn, next, 1)};
     return true;

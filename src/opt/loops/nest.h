@@ -37,6 +37,8 @@ typedef struct {
     Value phi, start, next, step;
 } Counter;
 
+/* The constant that `next` adds to `value`, if they are integers of at most 64 bits; or 0. */
+Value constant_step(const Func *fn, Value value, Value next);
 /* For a loop with one latch. */
 bool nest_find_counter(const Nest *nest, LoopId loop, Value phi, Counter *counter);
 /* It steps just before `place`. */

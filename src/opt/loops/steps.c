@@ -4,7 +4,7 @@
  * step moves down its block as far as its first user. Past there, what is a constant
  * away from the old value is made from the new one, and so is the test in `while (n--)`. */
 #include "ir/build.h"
-#include "ir/dom.h"
+#include "opt/loops/nest.h"
 #include "opt/pass.h"
 #include "opt/passes_loop.h"
 
@@ -15,11 +15,6 @@ static bool uses(const Func *fn, Value user, Value value) {
         if (ir_arg(fn, user, i) == value)
             return true;
     return false;
-}
-
-static bool is_step_of(const Func *fn, Value step, Value phi) {
-    return ir_op(fn, step) == OP_PLUS && ir_arg(fn, step, 0) == phi &&
-           ir_op(fn, ir_arg(fn, step, 1)) == OP_CONST;
 }
 
 static void delay(Func *fn, Value step, Value phi) {
@@ -72,7 +67,7 @@ static Value *delay_all(Func *fn, Arena *arena, bool *has_new_tests) {
         FOR_EACH_PHI (phi, fn, block) {
             for (uint32_t i = 0; i < ir_inst(fn, phi)->arg_count; i++) {
                 Value step = ir_arg(fn, phi, i);
-                if (!is_step_of(fn, step, phi))
+                if (!constant_step(fn, phi, step))
                     continue;
                 delay(fn, step, phi);
                 if (ir_inst(fn, step)->block == ir_block(fn, block)->preds.items[i])

@@ -64,12 +64,10 @@ static void truncate_operands(Func *fn, Value value, Mode mode) {
 
 /* A copy in the narrow mode takes the value's place, and an extension of that takes its uses. */
 static Value narrow_result(Func *fn, Value value, Plan plan) {
-    Value narrow = ir_clone(fn, fn, value), after = ir_inst(fn, value)->next;
+    Value narrow = ir_clone(fn, fn, value);
     ir_inst(fn, narrow)->mode = plan.mode;
     ir_insert(fn, ir_inst(fn, value)->block, value, narrow);
-    while (ir_op(fn, after) == OP_PHI)
-        after = ir_inst(fn, after)->next;
-    Builder b = build_before(fn, after);
+    Builder b = build_after(fn, value);
     ir_replace(fn, value, build_raw(&b, plan.extension, ir_mode(fn, value), &narrow, 1));
     return narrow;
 }
