@@ -4,8 +4,12 @@
 #include "ir/debug.h"
 #include "ir/verify.h"
 
+/* As in the driver. A few nested macros can make millions of errors. */
+enum { ERROR_LIMIT = 100 };
+
 void fuzz_one(Context *context, const uint8_t *data, size_t size) {
     const Target *target = fuzz_target("riscv32");
+    diag_set_error_limit(context, ERROR_LIMIT);
     diag_warning_option(context, "all");
     diag_warning_option(context, "extra");
     Preprocessor *pp = fuzz_preprocessor(context, target, data, size);
