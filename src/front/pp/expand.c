@@ -152,8 +152,10 @@ uint8_t pp_expand_alone(Preprocessor *pp, TokenSpan tokens, TokenVec *out) {
     pp_deepen_calls(pp, tokens.items[0].loc);
     push_frame(pp, tokens, (Frame){.is_argument = true});
     Token token;
-    while ((token = pp_next(pp)).kind != TOKEN_END)
+    while ((token = pp_next(pp)).kind != TOKEN_END) {
         VEC_PUSH(NULL, out, token);
+        pp_check_token_count(pp, tokens.items[0].loc, out->count);
+    }
     pop_frame(pp);
     pp->call_depth--;
     return token.flags & FLAG_SPACE;

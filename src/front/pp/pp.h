@@ -5,11 +5,12 @@
 #include "base/buffer.h"
 #include "front/front.h"
 
-/* Input that nests deeper is refused. */
+/* Input beyond these is refused. */
 enum {
     MAX_INCLUDE_DEPTH = 200,
     MAX_MACRO_CALL_DEPTH = 1024, /* of calls in the arguments of calls */
     MAX_CONDITION_DEPTH = 1024,  /* of operands in an #if expression */
+    MAX_MACRO_TOKENS = 1 << 23,  /* in one replacement, or in a call's expanded arguments */
 };
 
 typedef enum { DIRECTORY_QUOTE, DIRECTORY_USER, DIRECTORY_SYSTEM } DirectoryKind;

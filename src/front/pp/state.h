@@ -166,6 +166,13 @@ bool pp_reads_file(Preprocessor *pp);
 bool pp_sees_parenthesis(Preprocessor *pp);
 /* Adds one to call_depth, within its limit. */
 void pp_deepen_calls(Preprocessor *pp, SourceLoc loc);
+
+/* A few nested calls can ask for more tokens than any memory holds. */
+static inline void pp_check_token_count(Preprocessor *pp, SourceLoc loc, size_t count) {
+    if (count > MAX_MACRO_TOKENS)
+        diag_fatal(pp->context, loc, "this expands to more than the limit of %d tokens",
+                   MAX_MACRO_TOKENS);
+}
 /* Appends what `tokens` become when they are expanded on their own, and gives the spacing that is
  * left after the last. So does macro_substitute. */
 uint8_t pp_expand_alone(Preprocessor *pp, TokenSpan tokens, TokenVec *out);

@@ -173,6 +173,7 @@ static void add_operand(const Call *call, Output *out, TokenSpan operand) {
     if (operand.count == 0)
         return;
     TokenVec *tokens = out->tokens;
+    pp_check_token_count(call->pp, call->loc, (size_t)tokens->count + operand.count);
     Token first = operand.items[0];
     if (!out->is_pasting || !out->has_left || !paste(call, &VEC_LAST(tokens), first)) {
         first.flags = (first.flags & (FLAG_DIGRAPH | FLAG_FINAL)) | out->spacing;
