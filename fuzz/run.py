@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 MDCC = [str(ROOT / "build/bin/mdcc"), "--target=riscv32", "-w"]
 PART = re.compile(rb"^//--- (\S+)\n", re.MULTILINE)
 # A fatal error leaves the process in real use, and so frees nothing here. A new process does.
-SECONDS_A_PROCESS = 300
+RESTART_BYTES = 4 << 30
 
 
 def test_texts(*suffixes: str) -> Iterator[bytes]:
@@ -70,17 +70,21 @@ SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
 }
 
 
-def cpu_seconds(pid: int) -> float:
-    user, system = Path(f"/proc/{pid}/stat").read_text().split()[13:15]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+def usage(pid: int) -> tuple[float, int]:
+    """CPU seconds and resident bytes."""
+    fields = Path(f"/proc/{pid}/stat").read_text().split()
+    return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK"), int(fields[23]) * os.sysconf("SC_PAGE_SIZE")
 
 
-def stop_after(fuzzer: subprocess.Popen, seconds: int) -> int:
-    """libFuzzer's own limit is on the wall clock, which means little on a busy machine."""
-    while fuzzer.poll() is None and cpu_seconds(fuzzer.pid) < seconds:
-        time.sleep(1)
+def run_for(fuzzer: subprocess.Popen, seconds: float) -> float:
+    """Gives the CPU time that it took. libFuzzer's own limit is on the wall clock."""
+    used, resident = 0.0, 0
+    while fuzzer.poll() is None and used < seconds and resident < RESTART_BYTES:
+        used, resident = usage(fuzzer.pid)
+        time.sleep(0.5)
     fuzzer.send_signal(signal.SIGUSR1)
-    return fuzzer.wait()
+    fuzzer.wait()
+    return used
 
 
 def summary(log: str) -> str:
@@ -89,7 +93,7 @@ def summary(log: str) -> str:
     return f"no finding in {inputs} inputs, which covered {edges} edges"
 
 
-def fuzz(build: Path, name: str, seconds: int) -> bool:
+def fuzz(build: Path, name: str, seconds: float) -> bool:
     corpus, log = build / "corpus" / name, build / f"{name}.log"
     corpus.mkdir(parents=True, exist_ok=True)
     for seed in SEEDS[name]():
@@ -102,8 +106,8 @@ def fuzz(build: Path, name: str, seconds: int) -> bool:
         while seconds > 0 and status == 0:
             fuzzer = subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=output,
                                       env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})
-            status = stop_after(fuzzer, min(seconds, SECONDS_A_PROCESS))
-            seconds -= SECONDS_A_PROCESS
+            seconds -= run_for(fuzzer, seconds)
+            status = fuzzer.returncode
     result = f"FAILED; see {log}" if status else summary(log.read_text(errors="replace"))
     print(f"{name}: {result}", flush=True)
     return status == 0
