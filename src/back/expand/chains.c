@@ -61,7 +61,7 @@ static void emit_sum(Expander *e, Op op, Value *x, const Value *y, unsigned coun
         x[0] = emit(e, op, x[0], y[0]);
         return;
     }
-    Value operands[2 * MAX_LINKS];
+    Value operands[2 * MAX_LINKS] = {0};
     for (size_t i = 0; i < count; i++) {
         operands[2 * i] = x[i];
         operands[2 * i + 1] = y[i];

@@ -93,12 +93,13 @@ static bool complete_web(Expander *e, PhiWeb *web, Op extension, Mode wide) {
 static void extend_through_phi(Expander *e, Value extension) {
     Func *fn = e->fn;
     Op op = ir_op(fn, extension);
-    Value first = ir_arg(fn, extension, 0), wide_phis[MOST_PHIS];
+    Value first = ir_arg(fn, extension, 0);
     Mode wide = mode_of(e, extension), narrow = mode_of(e, first);
     PhiWeb web = {{first}, 1};
     if (ir_op(fn, first) != OP_PHI || is_extended_mode(e, narrow) ||
         !complete_web(e, &web, op, wide))
         return;
+    Value wide_phis[MOST_PHIS] = {0};
     for (uint32_t i = 0; i < web.count; i++) {
         wide_phis[i] = build_phi(fn, ir_inst(fn, web.phis[i])->block, wide);
         map_put(e->scratch, &e->widened_phis, wide_phis[i], extension_key(op, mode_bits(narrow)));
