@@ -46,13 +46,28 @@ static uint32_t *find_semidominators(Arena *arena, const Func *fn, const CfgSear
     return semi;
 }
 
-static void find_parents(Arena *arena, const Func *fn, CfgSearch *search, DomTree *tree) {
+/* Myers's skew-binary leaps, by which any ancestor is found in a logarithmic number of steps. */
+typedef struct {
+    uint32_t parent, leap, depth;
+} Rung;
+
+static Rung rung_below(const Rung *rungs, uint32_t parent) {
+    const Rung *near = &rungs[parent], *far = &rungs[near->leap];
+    bool are_equal = near->depth - far->depth == far->depth - rungs[far->leap].depth;
+    return (Rung){parent, are_equal ? far->leap : parent, near->depth + 1};
+}
+
+static void find_parents(Arena *arena, const Func *fn, const CfgSearch *search, DomTree *tree) {
     const uint32_t *semi = find_semidominators(arena, fn, search);
-    uint32_t *dominator = search->parent;
+    Rung *rungs = ARENA_RAW(arena, Rung, search->count + 1);
+    rungs[1] = (Rung){.leap = 1};
     for (uint32_t node = 2; node <= search->count; node++) {
-        while (dominator[node] > semi[node])
-            dominator[node] = dominator[dominator[node]];
-        tree->parent[search->preorder[node]] = search->preorder[dominator[node]];
+        uint32_t above = search->parent[node];
+        while (above > semi[node])
+            above = rungs[above].leap > semi[node] ? rungs[above].leap : rungs[above].parent;
+        rungs[node] = rung_below(rungs, above);
+        tree->parent[search->preorder[node]] = search->preorder[above];
+        tree->depth[search->preorder[node]] = rungs[node].depth;
     }
 }
 
@@ -68,7 +83,6 @@ static void number_walk(DomTree *tree) {
     uint32_t clock = 0;
     for (BlockId block = ENTRY_BLOCK; block;) {
         tree->enter[block] = ++clock;
-        tree->depth[block] = block == ENTRY_BLOCK ? 0 : tree->depth[tree->parent[block]] + 1;
         BlockId next = tree->first_child[block];
         for (; block && !next; block = tree->parent[block]) {
             tree->leave[block] = ++clock;

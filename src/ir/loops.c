@@ -1,6 +1,8 @@
 /* loops.c: natural loops, found innermost first by walking back from the edges into each header. */
 #include "ir/loops.h"
 
+enum { MAX_HEIGHT = 24 };
+
 typedef struct {
     Arena *arena;
     const Func *fn;
@@ -49,6 +51,27 @@ static void fill_loop(Finder *f, LoopId loop) {
     }
 }
 
+/* Work grows with the depth of a nest, and backward gotos can make one of any depth. */
+static void drop_towering_loops(Arena *arena, const DomTree *dom, Loops *loops) {
+    Loop *all = loops->loops.items;
+    uint32_t count = loops->loops.count, *heights = ARENA_ARRAY(arena, uint32_t, count);
+    for (LoopId loop = count - 1; loop; loop--)
+        if (heights[all[loop].parent] <= heights[loop])
+            heights[all[loop].parent] = heights[loop] + 1;
+    if (heights[0] <= MAX_HEIGHT)
+        return;
+    LoopId *new_id = ARENA_ARRAY(arena, LoopId, count);
+    loops->loops.count = 1;
+    for (LoopId loop = 1; loop < count; loop++) {
+        if (heights[loop] >= MAX_HEIGHT)
+            continue;
+        new_id[loop] = loops->loops.count++;
+        all[new_id[loop]] = (Loop){.header = all[loop].header, .parent = new_id[all[loop].parent]};
+    }
+    VEC_FOR_EACH (block, &dom->order)
+        loops->loop_of[*block] = new_id[loops->loop_of[*block]];
+}
+
 Loops *loops_find(Arena *arena, const Func *fn, const DomTree *dom) {
     Loops *loops = ARENA_NEW(arena, Loops);
     loops->loop_of = ARENA_ARRAY(arena, LoopId, fn->blocks.count);
@@ -61,6 +84,7 @@ Loops *loops_find(Arena *arena, const Func *fn, const DomTree *dom) {
     Finder finder = {arena, fn, dom, loops, ARENA_RAW(arena, LoopId, loops->loops.count), {0}};
     for (LoopId loop = loops->loops.count - 1; loop; loop--)
         fill_loop(&finder, loop);
+    drop_towering_loops(arena, dom, loops);
     for (LoopId loop = 1; loop < loops->loops.count; loop++)
         all[loop].depth = all[all[loop].parent].depth + 1;
     VEC_FOR_EACH (block, &dom->order)

@@ -1,5 +1,5 @@
 /* loops.h: natural loops, and how often each block is likely to run. Both are snapshots.
- * A cycle with several entries is no loop here. */
+ * A cycle with several entries is no loop here, nor is one around 24 levels of others. */
 #ifndef IR_LOOPS_H
 #define IR_LOOPS_H
 

@@ -1,11 +1,11 @@
 /* variables.c: SSA construction, after Cytron and others, one variable at a time.
  *
- * The blocks that write a variable, and their iterated dominance frontier, are its definitions.
+ * The blocks that write a variable, and those where the writes merge, are its definitions.
  * Each covers a stretch of the walk of the dominator tree, so a binary search finds the one that
  * reaches a block. A phi is made only when a read turns out to need it, so none is dead. */
 #include "ir/variables.h"
 #include "ir/build.h"
-#include "ir/dom.h"
+#include "ir/merges.h"
 
 enum { MAX_TRIVIAL_PHI_ROUNDS = 4 };
 
@@ -74,7 +74,7 @@ Value vars_read(Variables *vars, Var var, BlockId block) {
 /* What a block holds of the variable at hand. Stale unless `var` is that variable. */
 typedef struct {
     Var var;
-    bool merges; /* it is in the frontier */
+    bool merges;
     Value phi, written;
 } Definition;
 
@@ -89,30 +89,15 @@ typedef struct {
     Func *fn;
     Arena *arena;
     const DomTree *dom;
-    IndexVec *frontier;      /* by block */
+    MergeFinder *merges;
     Definition *definitions; /* by block */
     Var var;
     VEC(Stretch) defining, stretches;
-    IndexVec open, phis;
+    IndexVec writers, readers, open, phis;
 } Placer;
 
 static bool is_reachable(const Placer *p, BlockId block) {
     return p->dom->enter[block] != 0;
-}
-
-static void find_frontiers(Placer *p) {
-    VEC_FOR_EACH (join, &p->dom->order) {
-        VEC_FOR_EACH (pred, &ir_block(p->fn, *join)->preds) {
-            BlockId runner = *pred;
-            for (; is_reachable(p, runner) && runner != p->dom->parent[*join];
-                 runner = p->dom->parent[runner]) {
-                IndexVec *frontier = &p->frontier[runner];
-                if (frontier->count && VEC_LAST(frontier) == *join)
-                    break;
-                VEC_PUSH(p->arena, frontier, *join);
-            }
-        }
-    }
 }
 
 static Definition *define(Placer *p, BlockId block) {
@@ -126,13 +111,19 @@ static Definition *define(Placer *p, BlockId block) {
 
 static void find_definitions(Placer *p, const Variable *variable) {
     const Site *sites = p->vars->sites.items;
-    p->defining.count = 0;
-    for (const Site *site = &sites[variable->first_site]; site != sites; site = &sites[site->next])
-        if (site->last != site->stand_in && is_reachable(p, site->block))
+    p->defining.count = p->writers.count = p->readers.count = 0;
+    for (const Site *site = &sites[variable->first_site]; site != sites;
+         site = &sites[site->next]) {
+        if (site->stand_in)
+            VEC_PUSH(p->arena, &p->readers, site->block);
+        if (site->last != site->stand_in && is_reachable(p, site->block)) {
             define(p, site->block)->written = site->last;
-    for (uint32_t i = 0; i < p->defining.count; i++)
-        VEC_FOR_EACH (join, &p->frontier[p->defining.items[i].block])
-            define(p, *join)->merges = true;
+            VEC_PUSH(p->arena, &p->writers, site->block);
+        }
+    }
+    IndexVec merges = merges_find(p->merges, p->writers, p->readers);
+    VEC_FOR_EACH (join, &merges)
+        define(p, *join)->merges = true;
 }
 
 static int compare_stretches(const void *a, const void *b) {
@@ -233,9 +224,8 @@ void vars_finish(Variables *vars) {
             continue;
         if (!p.dom) {
             p.dom = dom_build(p.arena, p.fn);
-            p.frontier = ARENA_ARRAY(p.arena, IndexVec, p.fn->blocks.count);
+            p.merges = merges_new(p.arena, p.fn, p.dom);
             p.definitions = ARENA_ARRAY(p.arena, Definition, p.fn->blocks.count);
-            find_frontiers(&p);
         }
         place_variable(&p, &vars->variables.items[p.var]);
     }
