@@ -19,6 +19,10 @@ enum {
     MAX_EDGES = 512,
     MAX_CLIMB = 10,
     MAX_EVALUATION_DEPTH = 3,
+    /* A copied value may need a phi in each block of its life. These bound the sum of the lives. */
+    REPAIR_PER_BLOCK = 16,
+    REPAIR_FLOOR = 1 << 16,
+    FEW_BLOCKS = 1024,
 };
 
 typedef struct {
@@ -41,6 +45,8 @@ typedef struct {
     uint32_t *position;                /* by block */
     BlockId *only_pred;                /* by block, as the graph was */
     Original *originals;               /* by value */
+    uint32_t *lives; /* by value: blocks until its last use; null if all are few */
+    int64_t repair_budget;
     VEC(Copy) copies;
     Variables *vars;
     bool changed;
@@ -163,6 +169,42 @@ static bool is_candidate(const Threader *t, BlockId id) {
     return is_small(fn, id);
 }
 
+/* A phi reads at the end of a predecessor. */
+static BlockId place_of_use(const Func *fn, Value user, uint32_t index) {
+    BlockId block = ir_inst(fn, user)->block;
+    return ir_op(fn, user) == OP_PHI ? ir_block(fn, block)->preds.items[index] : block;
+}
+
+static uint32_t *measure_lives(const Threader *t) {
+    Func *fn = t->fn;
+    uint32_t *lives = ARENA_ARRAY(t->arena, uint32_t, t->value_count);
+    VEC_FOR_EACH (block, &t->dom->order) {
+        FOR_EACH_INST (user, fn, *block) {
+            for (uint32_t i = 0; i < ir_inst(fn, user)->arg_count; i++) {
+                Value arg = ir_arg(fn, user, i);
+                BlockId home = ir_inst(fn, arg)->block;
+                uint32_t here = t->position[place_of_use(fn, user, i)];
+                if (home && here > t->position[home] + lives[arg])
+                    lives[arg] = here - t->position[home];
+            }
+        }
+    }
+    return lives;
+}
+
+/* Takes the price of copying a block's values from the budget, unless it is too much. */
+static bool pay_for_repair(Threader *t, BlockId block) {
+    if (!t->lives)
+        return true;
+    int64_t price = 0;
+    FOR_EACH_INST (value, t->fn, block)
+        price += value < t->value_count ? t->lives[value] : 0;
+    if (price > t->repair_budget)
+        return false;
+    t->repair_budget -= price;
+    return true;
+}
+
 static void note_copy(Threader *t, Value value, Value copy) {
     Original *original = &t->originals[value];
     original->home = ir_inst(t->fn, value)->block;
@@ -220,11 +262,14 @@ static void thread_block(Threader *t, BlockId block) {
         BlockId destination = destinations[first];
         if (!destination)
             continue;
-        t->changed = true;
         uint32_t group_size = 0;
         for (uint32_t i = first; i < count; i++)
             group_size += destinations[i] == destination;
-        if (group_size == ir_block(fn, block)->preds.count) {
+        bool takes_all = group_size == ir_block(fn, block)->preds.count;
+        if (!takes_all && !pay_for_repair(t, block))
+            return;
+        t->changed = true;
+        if (takes_all) {
             cfg_keep_only_edge(fn, block, destination);
             return;
         }
@@ -249,13 +294,13 @@ static Var variable_for(Threader *t, Value value) {
     return original->var;
 }
 
-static void repair_uses(Threader *t, Value user, BlockId block) {
+static void repair_uses(Threader *t, Value user) {
     Func *fn = t->fn;
     for (uint32_t i = 0, count = ir_inst(fn, user)->arg_count; i < count; i++) {
         Value arg = ir_arg(fn, user, i);
         if (arg >= t->value_count || !t->originals[arg].latest_copy)
             continue;
-        BlockId where = ir_op(fn, user) == OP_PHI ? ir_block(fn, block)->preds.items[i] : block;
+        BlockId where = place_of_use(fn, user, i);
         if (where == t->originals[arg].home)
             continue;
         Value current = vars_read(t->vars, variable_for(t, arg), where);
@@ -267,7 +312,7 @@ static void repair_ssa(Threader *t) {
     t->vars = vars_new(t->arena, t->fn);
     FOR_EACH_BLOCK (block, t->fn)
         FOR_EACH_INST (value, t->fn, block)
-            repair_uses(t, value, block);
+            repair_uses(t, value);
     vars_finish(t->vars);
 }
 
@@ -277,7 +322,7 @@ bool thread_jumps(Func *fn, Arena *scratch) {
     Threader t = {.fn = fn, .arena = scratch, .dom = dom_build(scratch, fn)};
     t.block_count = fn->blocks.count;
     t.value_count = fn->insts.count;
-    t.position = ARENA_RAW(scratch, uint32_t, t.block_count);
+    t.position = ARENA_ARRAY(scratch, uint32_t, t.block_count);
     t.only_pred = ARENA_RAW(scratch, BlockId, t.block_count);
     t.originals = ARENA_ARRAY(scratch, Original, t.value_count);
     VEC_PUSH(scratch, &t.copies, (Copy){0});
@@ -287,6 +332,8 @@ bool thread_jumps(Func *fn, Arena *scratch) {
         t.position[block] = i;
         t.only_pred[block] = preds->count == 1 ? preds->items[0] : 0;
     }
+    t.lives = t.block_count > FEW_BLOCKS ? measure_lives(&t) : NULL;
+    t.repair_budget = (int64_t)REPAIR_PER_BLOCK * t.block_count + REPAIR_FLOOR;
 
     VEC_FOR_EACH (block, &t.dom->order)
         if (is_candidate(&t, *block))

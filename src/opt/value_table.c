@@ -6,7 +6,7 @@ ValueTable value_table_new(Arena *arena, Func *fn, const DomTree *dom) {
     uint32_t size = 64;
     while (size < fn->insts.count + fn->insts.count / 2)
         size *= 2;
-    return (ValueTable){fn, dom, ARENA_ARRAY(arena, Value, size), size - 1, size / 4 * 3};
+    return (ValueTable){fn, dom, ARENA_ARRAY(arena, ValueEntry, size), size - 1, size / 4 * 3};
 }
 
 bool same_operation(const Func *fn, Value a, Value b) {
@@ -69,20 +69,28 @@ void keep_common_claims(Func *fn, Value kept, Value twin) {
     }
 }
 
+/* Far away, computing it again is cheaper than keeping it, for the program and for us. */
+static bool is_at_hand(const DomTree *dom, BlockId home, BlockId block) {
+    enum { FARTHEST = 512 };
+    return dom_dominates(dom, home, block) && dom->depth[block] - dom->depth[home] <= FARTHEST;
+}
+
 Value value_table_intern(ValueTable *table, Value value) {
     Func *fn = table->fn;
-    Value *entry;
-    for (uint32_t i = hash_of(fn, value); *(entry = &table->entries[i & table->mask]); i++) {
-        if (!same_computation(fn, *entry, value))
+    uint32_t hash = hash_of(fn, value);
+    ValueEntry *entry;
+    for (uint32_t i = hash; (entry = &table->entries[i & table->mask])->value; i++) {
+        Value earlier = entry->value;
+        if (entry->hash != hash || !same_computation(fn, earlier, value))
             continue;
-        if (!dom_dominates(table->dom, ir_inst(fn, *entry)->block, ir_inst(fn, value)->block))
-            return *entry = value;
-        keep_common_claims(fn, *entry, value);
-        return *entry;
+        if (!is_at_hand(table->dom, ir_inst(fn, earlier)->block, ir_inst(fn, value)->block))
+            return entry->value = value;
+        keep_common_claims(fn, earlier, value);
+        return earlier;
     }
     if (table->room) {
         table->room--;
-        *entry = value;
+        *entry = (ValueEntry){value, hash};
     }
     return value;
 }

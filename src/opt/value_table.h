@@ -5,10 +5,16 @@
 
 #include "ir/dom.h"
 
+/* The hash saves looking at most instructions that only share a place in the table. */
+typedef struct {
+    Value value;
+    uint32_t hash;
+} ValueEntry;
+
 typedef struct {
     Func *fn;
     const DomTree *dom;
-    Value *entries;
+    ValueEntry *entries;
     uint32_t mask, room;
 } ValueTable;
 
