@@ -2,10 +2,11 @@
  *
  * Every branch starts in its shortest form. Each round gives addresses to the pieces, and moves the
  * branches that don't reach to a longer form, and at last to their far template. Branches only
- * grow, so the rounds end, unless some padding depends on its own size. */
+ * grow, so the rounds end, unless some padding depends on its own size. Where each growth causes
+ * the next, a round now and then also takes the branches that only just reach. */
 #include "bin/as/assembler.h"
 
-enum { MAX_IDLE_ROUNDS = 100, MAX_FAR_DEPTH = 2 };
+enum { MAX_IDLE_ROUNDS = 100, MAX_FAR_DEPTH = 2, EXACT_ROUNDS = 24, FIRST_MARGIN = 16 };
 
 static const uint64_t max_size = (uint64_t)1 << 48;
 
@@ -81,7 +82,7 @@ static const Tail *place_pieces(Assembler *as, Section *section, bool is_first_r
 }
 
 /* A relative operand is never known to reach another section. */
-static bool reaches(Assembler *as, const Piece *piece, Resolved label) {
+static bool reaches(Assembler *as, const Piece *piece, Resolved label, uint64_t margin) {
     const BranchCode *form = &piece->tail->branch->forms[piece->tail->form];
     const IsaOperand *operand = &as->target->isa_operands[form->operand];
     if (label.minus || section_of_label(as, label.plus) != piece->section ||
@@ -91,6 +92,8 @@ static bool reaches(Assembler *as, const Piece *piece, Resolved label) {
     uint64_t here = tail_address(as, piece), field;
     uint64_t goal =
         position_address(as, symbol_at(as, label.plus)->position) + (uint64_t)label.number;
+    if (operand->base != ISA_ABSOLUTE)
+        goal += goal > here ? margin : 0 - margin;
     return isa_field_of(as->target, operand, (int64_t)goal, (IsaSite){here, here + form->size},
                         &field);
 }
@@ -111,13 +114,13 @@ static void make_far(Assembler *as, uint32_t id) {
     as_template(as, as->target->isa_entries[inst.entry].template, &inst);
 }
 
-static bool grow_branch(Assembler *as, uint32_t id) {
+static bool grow_branch(Assembler *as, uint32_t id, uint64_t margin) {
     const Piece *piece = &as->pieces.items[id];
     Tail *tail = piece->tail;
     const Branch *branch = tail->branch;
     Resolved label = value_resolve(as, tail->value);
     unsigned old_form = tail->form;
-    for (; !reaches(as, piece, label); tail->form++) {
+    for (; !reaches(as, piece, label, margin); tail->form++) {
         if (tail->form + 1 < branch->form_count)
             continue;
         if (tail->form != old_form)
@@ -134,12 +137,12 @@ static bool grow_branch(Assembler *as, uint32_t id) {
     return tail->form != old_form;
 }
 
-static bool grow_branches(Assembler *as) {
+static bool grow_branches(Assembler *as, uint64_t margin) {
     bool has_grown = false;
     /* The pieces that are added meanwhile have no addresses yet. */
     for (uint32_t id = 1, count = as->pieces.count; id < count; id++)
         if (as->pieces.items[id].tail && as->pieces.items[id].tail->kind == TAIL_BRANCH)
-            has_grown |= grow_branch(as, id);
+            has_grown |= grow_branch(as, id, margin);
     return has_grown;
 }
 
@@ -152,17 +155,28 @@ static const Tail *place_sections(Assembler *as, bool is_first_round) {
     return unsettled;
 }
 
+static bool settle_gaps(Assembler *as) {
+    const Tail *unsettled;
+    for (unsigned round = 0; (unsettled = place_sections(as, round == 0)); round++) {
+        if (round == MAX_IDLE_ROUNDS) {
+            as_error(as, unsettled->loc, "this size depends on itself");
+            return false;
+        }
+    }
+    return true;
+}
+
 void layout_settle(Assembler *as) {
     as->is_laid_out = true;
-    do {
-        const Tail *unsettled;
-        for (unsigned round = 0; (unsettled = place_sections(as, round == 0)); round++) {
-            if (round == MAX_IDLE_ROUNDS) {
-                as_error(as, unsettled->loc, "this size depends on itself");
-                return;
-            }
+    uint64_t margin = FIRST_MARGIN;
+    for (unsigned round = 1; settle_gaps(as); round++) {
+        if (round % EXACT_ROUNDS == 0) {
+            grow_branches(as, margin);
+            margin *= 2;
+        } else if (!grow_branches(as, 0) || as->error_count) {
+            return;
         }
-    } while (grow_branches(as) && !as->error_count);
+    }
 }
 
 /* The code of a no-op, with or without shortening. */
