@@ -40,6 +40,27 @@ def branches(count: int) -> str:
     return function(repeat(count, lambda i: f"if (data[{i % 61}] > x) x = call(y + {i}); else y += {i};"))
 
 
+def ladder(count: int) -> str:
+    """Each test decides the next, so jumps are threaded all the way down."""
+    return function(repeat(count, lambda i: f"if (x > {i}) y = call(y);"))
+
+
+def repeated_tests(count: int) -> str:
+    """The same comparisons come round again, far apart."""
+    return function(repeat(count, lambda i: f"if (x == {i % 1009}) call(y); else if (y > data[x]) y *= y;"))
+
+
+def short_loops(count: int) -> str:
+    """With alignment between them, one branch's growth puts another out of reach."""
+    return function(repeat(count // 2, lambda i: f"data[y++] += x; if (x >= {i}) while (x & {i}) y = call(y);"))
+
+
+def back_gotos(size: int) -> str:
+    count = size // 2
+    return function(repeat(count, lambda i: f"l{i}: x = call(x);")
+                    + repeat(count, lambda i: f"if (call(y)) goto l{i};"))
+
+
 def exits(count: int) -> str:
     return function(repeat(count, lambda i: f"if (call({i}) == x) return y + {i};"))
 
@@ -164,9 +185,9 @@ def threaded(size: int) -> str:
 
 
 WRITERS: list[Callable[[int], str]] = [
-    statements, calls, variables, branches, exits, chain, gotos, loops, cases, sparse, interpreter, locals_in_memory,
-    table, records, functions, callers, live_in_branches, live_in_loop, nested_lives, members, strings, macros,
-    long_sum, long_condition, globals_in_use, arguments, helpers, threaded]
+    statements, calls, variables, branches, ladder, repeated_tests, exits, chain, gotos, back_gotos, loops, short_loops,
+    cases, sparse, interpreter, locals_in_memory, table, records, functions, callers, live_in_branches, live_in_loop,
+    nested_lives, members, strings, macros, long_sum, long_condition, globals_in_use, arguments, helpers, threaded]
 SHAPES = {writer.__name__: writer for writer in WRITERS}
 
 

@@ -83,27 +83,55 @@ void cfg_cut_after(Func *fn, Value last) {
         remove_pred(fn, VEC_POP(&block->succs), id);
 }
 
-static BlockId split_edge_at(Func *fn, BlockId to, uint32_t pred_index) {
-    BlockId middle = cfg_new_block(fn);
-    BlockId from = ir_block(fn, to)->preds.items[pred_index];
-    ir_block(fn, to)->preds.items[pred_index] = middle;
-    substitute(&ir_block(fn, from)->succs, to, middle);
+static BlockId split_edge_at(Func *fn, BlockId *succ, BlockId *pred) {
+    BlockId middle = cfg_new_block(fn), from = *pred;
     VEC_PUSH(&fn->arena, &ir_block(fn, middle)->preds, from);
-    VEC_PUSH(&fn->arena, &ir_block(fn, middle)->succs, to);
+    VEC_PUSH(&fn->arena, &ir_block(fn, middle)->succs, *succ);
     append_jump(fn, middle, ir_inst(fn, ir_block(fn, from)->last)->loc);
-    return middle;
+    return *succ = *pred = middle;
 }
 
 BlockId cfg_split_edge(Func *fn, BlockId from, BlockId to) {
-    return split_edge_at(fn, to, cfg_pred_index(fn, to, from));
+    IndexVec succs = ir_block(fn, from)->succs, preds = ir_block(fn, to)->preds;
+    return split_edge_at(fn, &succs.items[index_of(&succs, to)],
+                         &preds.items[index_of(&preds, from)]);
 }
 
-void cfg_split_critical_edges(Func *fn) {
+/* An edge into a join, in a list of those from one block. */
+typedef struct Arrival {
+    BlockId to;
+    BlockId *pred;
+    struct Arrival *next;
+} Arrival;
+
+static Arrival **find_critical_edges(const Func *fn, Arena *scratch) {
+    Arrival **arrivals = ARENA_ARRAY(scratch, Arrival *, fn->blocks.count);
     FOR_EACH_BLOCK (block, fn) {
-        IndexVec preds = ir_block(fn, block)->preds;
-        for (uint32_t i = 0; preds.count > 1 && i < preds.count; i++)
-            if (ir_block(fn, preds.items[i])->succs.count > 1)
-                split_edge_at(fn, block, i);
+        if (ir_block(fn, block)->preds.count < 2)
+            continue;
+        VEC_FOR_EACH (pred, &ir_block(fn, block)->preds) {
+            if (ir_block(fn, *pred)->succs.count < 2)
+                continue;
+            Arrival *arrival = ARENA_RAW(scratch, Arrival, 1);
+            *arrival = (Arrival){block, pred, arrivals[*pred]};
+            arrivals[*pred] = arrival;
+        }
+    }
+    return arrivals;
+}
+
+/* The new blocks are made in the order of the branches, which is how later walks meet them. */
+void cfg_split_critical_edges(Func *fn, Arena *scratch) {
+    uint32_t count = fn->blocks.count;
+    Arrival **arrivals = find_critical_edges(fn, scratch);
+    BlockId **succ_to = ARENA_RAW(scratch, BlockId *, count);
+    for (BlockId from = ENTRY_BLOCK; from < count; from++) {
+        if (!arrivals[from])
+            continue;
+        VEC_FOR_EACH (succ, &ir_block(fn, from)->succs)
+            succ_to[*succ] = succ;
+        for (const Arrival *arrival = arrivals[from]; arrival; arrival = arrival->next)
+            split_edge_at(fn, succ_to[arrival->to], arrival->pred);
     }
 }
 

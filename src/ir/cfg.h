@@ -26,7 +26,7 @@ BlockId cfg_split_block(Func *fn, Value first);
 /* Appends `tail` to `head`, which must jump to it and be its only predecessor. */
 void cfg_merge_blocks(Func *fn, BlockId head, BlockId tail);
 
-void cfg_split_critical_edges(Func *fn);
+void cfg_split_critical_edges(Func *fn, Arena *scratch);
 /* True if there were any. */
 bool cfg_remove_unreachable(Func *fn, Arena *scratch);
 /* The reachable blocks in reverse postorder. */

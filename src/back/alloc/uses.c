@@ -136,6 +136,26 @@ static void add_step_uses(Allocator *a, const Step *step, Pos pos) {
     }
 }
 
+/* Whether coalescing has left anything to do on the edge from predecessor `index`. */
+static bool has_moves(const Allocator *a, const MBlock *block, uint32_t index) {
+    for (uint32_t p = 0; p < block->insts.count && block->insts.items[p]->kind == MI_PHI; p++) {
+        const MOperand *operands = block->insts.items[p]->operands;
+        if (web_of(a, operands[0].id) != web_of(a, operands[index + 1].id))
+            return true;
+    }
+    return false;
+}
+
+/* By block: its place among the predecessors of its successor, from 1, if that edge has moves. */
+static uint32_t *find_edges_with_moves(const Allocator *a) {
+    uint32_t *places = ARENA_ARRAY(a->arena, uint32_t, a->mf->blocks.count);
+    VEC_FOR_EACH (block, &a->mf->blocks)
+        for (uint32_t i = 0; i < block->preds.count; i++)
+            if (has_moves(a, block, i))
+                places[block->preds.items[i]] = i + 1;
+    return places;
+}
+
 /* Adds one end of the moves on the edge from predecessor `index` of block `b`. */
 static void add_edge_uses(Allocator *a, BlockId b, uint32_t index, bool is_source) {
     const MBlock *block = block_of(a, b);
@@ -180,20 +200,16 @@ static void make_room(Allocator *a) {
 
 void uses_collect(Allocator *a) {
     make_room(a);
-    uint32_t block_count = a->mf->blocks.count;
-    uint32_t *pred_index = ARENA_RAW(a->arena, uint32_t, block_count);
-    for (BlockId b = ENTRY_BLOCK; b < block_count; b++)
-        for (uint32_t i = 0; i < block_of(a, b)->preds.count; i++)
-            pred_index[block_of(a, b)->preds.items[i]] = i;
-
-    for (BlockId b = ENTRY_BLOCK; b < block_count; b++) {
+    const uint32_t *edge_places = find_edges_with_moves(a);
+    for (BlockId b = ENTRY_BLOCK; b < a->mf->blocks.count; b++) {
         const MBlock *block = block_of(a, b);
         for (uint32_t i = 0; i < block->preds.count; i++)
-            add_edge_uses(a, b, i, false);
+            if (edge_places[block->preds.items[i]])
+                add_edge_uses(a, b, i, false);
         for (Pos pos = a->block_start[b]; pos < block_end(a, b); pos += 2)
             if (a->steps[pos / 2].inst)
                 add_step_uses(a, &a->steps[pos / 2], pos);
-        if (block->succs.count == 1)
-            add_edge_uses(a, block->succs.items[0], pred_index[b], true);
+        if (edge_places[b])
+            add_edge_uses(a, block->succs.items[0], edge_places[b] - 1, true);
     }
 }

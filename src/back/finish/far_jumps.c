@@ -1,8 +1,9 @@
 /* far_jumps.c: for an assembler that leaves a branch out of range as an error.
  *
  * A jump or branch that may not reach goes to a stub just after its block, which holds the pattern
- * called "far_jump". Its delay slots stay as they are. Distances count lines of assembly, as if
- * every branch got a stub, so one pass settles them all. */
+ * called "far_jump". Its delay slots stay as they are; a jump with none just becomes that pattern.
+ * Distances count lines of assembly, as if every branch got a stub, so one pass settles them all.
+ */
 #include "back/finish/finish.h"
 #include "target/delay.h"
 
@@ -14,8 +15,14 @@ enum { MOST_LINES = 32 };
 typedef struct {
     Finisher *f;
     FormId far_jump;
+    uint32_t stub_lines;
     IndexVec order;
 } Lengthener;
+
+/* Of a block. */
+typedef struct {
+    int64_t start, lines;
+} Extent;
 
 static uint32_t lines_in_text(const char *text) {
     uint32_t count = 1;
@@ -62,9 +69,19 @@ static int64_t block_lines(const Lengthener *l, const MBlock *block) {
         else
             lines += inst->kind != MI_NOTE;
         if (destination(inst))
-            lines += form_lines(target, l->far_jump) + SPARE_LINES;
+            lines += l->stub_lines;
     }
     return lines;
+}
+
+static int slot_count(const Target *target, FormId form) {
+    return delay_of_row(target, target->forms[form].row).slot_count;
+}
+
+static bool is_lone_jump(const Lengthener *l, const MInst *inst) {
+    const Target *target = l->f->mf->target;
+    return inst->flags & MIF_JUMP && inst->operand_count == 1 && !inst->line &&
+           !slot_count(target, inst->form) && !slot_count(target, l->far_jump);
 }
 
 static BlockId new_target(Finisher *f) {
@@ -82,20 +99,24 @@ static BlockId add_jump(Lengthener *l, BlockId to, FormId form) {
     MInst *jump = VEC_LAST(insts);
     jump->flags |= MIF_JUMP;
     jump->form = form ? form : jump->form;
-    for (int i = delay_of_row(mf->target, mf->target->forms[jump->form].row).slot_count; i > 0; i--)
+    for (int i = slot_count(mf->target, jump->form); i > 0; i--)
         VEC_PUSH(mf->arena, insts, mir_new(mf, MI_NOP, 0));
     VEC_PUSH(l->f->scratch, &l->order, id);
     return id;
 }
 
-static void add_stubs(Lengthener *l, BlockId id, const int64_t *starts) {
+static void add_stubs(Lengthener *l, BlockId id, const Extent *extents) {
     MInstVec insts = block_at(l->f, id)->insts;
-    int64_t slack = l->f->machine->syntax.branch_reach - block_lines(l, block_at(l->f, id));
+    int64_t slack = l->f->machine->syntax.branch_reach - extents[id].lines;
     BlockId after = 0;
     VEC_FOR_EACH (inst, &insts) {
         MOperand *to = destination(*inst);
-        if (!to || llabs(starts[to->id] - starts[id]) < slack)
+        if (!to || llabs(extents[to->id].start - extents[id].start) < slack)
             continue;
+        if (is_lone_jump(l, *inst)) {
+            (*inst)->form = l->far_jump;
+            continue;
+        }
         if (!after)
             add_jump(l, after = new_target(l->f), 0);
         to->id = add_jump(l, to->id, l->far_jump);
@@ -115,11 +136,11 @@ static FormId find_far_jump(const Finisher *f) {
 
 /* Quickly, since few functions come near. */
 static bool is_short(const MFunc *mf) {
-    int64_t lines = 0;
-    VEC_FOR_EACH (block, &mf->blocks)
-        VEC_FOR_EACH (inst, &block->insts)
-            lines += (*inst)->kind == MI_ASM ? asm_lines(*inst) + MOST_LINES : MOST_LINES;
-    return lines < mf->target->machine->syntax.branch_reach;
+    int64_t room = mf->target->machine->syntax.branch_reach;
+    for (BlockId id = ENTRY_BLOCK; id < mf->blocks.count && room > 0; id++)
+        VEC_FOR_EACH (inst, &mf->blocks.items[id].insts)
+            room -= (*inst)->kind == MI_ASM ? asm_lines(*inst) + MOST_LINES : MOST_LINES;
+    return room > 0;
 }
 
 void reserve_far_register(MFunc *mf, Frame *frame) {
@@ -141,14 +162,16 @@ IndexVec lengthen_jumps(Finisher *f, IndexVec order) {
     if (!may_have_far_jumps(f))
         return order;
     Lengthener l = {.f = f, .far_jump = find_far_jump(f)};
-    int64_t *starts = ARENA_RAW(f->scratch, int64_t, f->mf->blocks.count), lines = 0;
+    l.stub_lines = form_lines(f->mf->target, l.far_jump) + SPARE_LINES;
+    Extent *extents = ARENA_RAW(f->scratch, Extent, f->mf->blocks.count);
+    int64_t start = 0;
     VEC_FOR_EACH (id, &order) {
-        starts[*id] = lines;
-        lines += block_lines(&l, block_at(f, *id));
+        extents[*id] = (Extent){start, block_lines(&l, block_at(f, *id))};
+        start += extents[*id].lines;
     }
     VEC_FOR_EACH (id, &order) {
         VEC_PUSH(f->scratch, &l.order, *id);
-        add_stubs(&l, *id, starts);
+        add_stubs(&l, *id, extents);
     }
     return l.order;
 }

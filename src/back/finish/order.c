@@ -10,6 +10,8 @@
 
 /* A fall-through saves a whole jump, but only the taking of a branch. */
 static const float JUMP_GAIN = 3;
+/* After so many blocks in a row, those that they passed by come next, while branches reach them. */
+enum { LONGEST_CHAIN = 1024 };
 
 typedef struct {
     BlockId owner; /* the predecessor to which it is promised */
@@ -26,6 +28,7 @@ typedef struct {
     Placement *blocks;
     BlockId *loop_cursors; /* by loop; no block before it is left */
     bool takes_cold;
+    uint32_t chain_length;
     IndexVec order;
 } Layout;
 
@@ -142,6 +145,9 @@ static BlockId earliest_left(Layout *l, uint32_t loop, uint32_t depth) {
 static BlockId next_block(Layout *l, BlockId last) {
     const MBlock *block = block_at(l->f, last);
     BlockId next = best_successor(l, last);
+    if (l->chain_length >= LONGEST_CHAIN && !l->blocks[next].is_passed_over)
+        next = 0;
+    l->chain_length = next ? l->chain_length + 1 : 0;
     if (!next && !l->takes_cold)
         next = earliest_left(l, block->loop, block->loop_depth);
     if (!next)

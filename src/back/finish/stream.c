@@ -165,9 +165,12 @@ static bool goes_on(const MInst *inst) {
     return !(inst->flags & (MIF_JUMP | MIF_INDIRECT | MIF_RETURN));
 }
 
+/* Emptied blocks pile up, so past a few of them it is taken to be. */
 bool stream_is_fallen_into(const Stream *stream, const Item *label) {
+    enum { MOST_EMPTY_BLOCKS = 64 };
     const Item *item = label->prev;
-    while (item && !item->inst && !stream_is_entered(stream, item))
+    for (int left = MOST_EMPTY_BLOCKS;
+         left && item && !item->inst && !stream_is_entered(stream, item); left--)
         item = item->prev;
     return !item || !item->inst || goes_on(item->inst);
 }

@@ -1,7 +1,7 @@
 /* liveness.c: the hard registers that are live, for peep2_reg_dead_p and match_scratch.
  *
- * Backward dataflow over a worklist. A block's set only grows, and has at most MAX_REGISTERS
- * members, so the work is linear in the size of the function. */
+ * Backward dataflow over a queue, so that a switch waits for all of its cases. A block's set only
+ * grows, and has at most MAX_REGISTERS members. */
 #include "back/fragment/view.h"
 
 RegSet hard_registers_of(const Target *target, HardReg first, Mode mode) {
@@ -62,10 +62,10 @@ static void solve(HardLiveness *liveness) {
     liveness->live_in = ARENA_ARRAY(liveness->arena, RegSet, mf->blocks.count);
     bool *is_settled = ARENA_ARRAY(liveness->arena, bool, mf->blocks.count);
     IndexVec work = {0};
-    for (BlockId block = ENTRY_BLOCK; block < mf->blocks.count; block++)
+    for (BlockId block = mf->blocks.count - 1; block >= ENTRY_BLOCK; block--)
         VEC_PUSH(liveness->arena, &work, block);
-    while (work.count) {
-        BlockId block = VEC_POP(&work);
+    for (uint32_t next = 0; next < work.count; next++) {
+        BlockId block = work.items[next];
         is_settled[block] = true;
         if (!update_block(liveness, block))
             continue;

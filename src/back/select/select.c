@@ -261,8 +261,8 @@ static void complete_phis(Selector *selector, BlockId block) {
 }
 
 MFunc *select_func(Tiler *tiler, Func *fn, Arena *arena) {
-    cfg_remove_unreachable(fn, arena);
-    cfg_split_critical_edges(fn);
+    cfg_remove_unreachable(fn, &tiler->scratch);
+    cfg_split_critical_edges(fn, &tiler->scratch);
     MFunc *mf = ARENA_NEW(arena, MFunc);
     *mf = (MFunc){.source = fn, .target = tiler->target, .arena = arena};
     VEC_RESERVE(arena, &mf->vregs, fn->insts.count + 1);
