@@ -155,6 +155,12 @@ static inline MInst *mir_clone(MFunc *mf, const MInst *inst) {
     return clone;
 }
 
+/* Whether control may reach what follows it. */
+static inline bool mir_may_go_on(const MInst *inst) {
+    return !(inst->flags & (MIF_JUMP | MIF_RETURN)) &&
+           (inst->kind == MI_ASM || !(inst->flags & MIF_INDIRECT));
+}
+
 /* Room for `count` more operands, which are zeroed; gives the first. */
 static inline MOperand *mir_add_operands(MFunc *mf, MInst *inst, uint32_t count) {
     MOperand *operands = ARENA_ARRAY(mf->arena, MOperand, inst->operand_count + count);

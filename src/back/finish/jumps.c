@@ -117,7 +117,7 @@ static void drop_unused_blocks(const Linker *l, IndexVec *order) {
 
 static bool goes_on(const MBlock *block) {
     if (block_ends_in(block, MIF_ENDS))
-        return VEC_LAST(&block->insts)->kind == MI_ASM && !block_ends_in(block, MIF_RETURN);
+        return mir_may_go_on(VEC_LAST(&block->insts));
     return block->succs.count == 1;
 }
 

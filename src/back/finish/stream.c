@@ -161,23 +161,19 @@ bool stream_is_entered(const Stream *stream, const Item *item) {
                            block_at(stream->f, item->block)->labels.count > 0);
 }
 
-static bool goes_on(const MInst *inst) {
-    return !(inst->flags & (MIF_JUMP | MIF_INDIRECT | MIF_RETURN));
-}
-
-/* Emptied blocks pile up, so past a few of them it is taken to be. */
+/* Emptied blocks pile up, so after many of them the label is taken to be fallen into. */
 bool stream_is_fallen_into(const Stream *stream, const Item *label) {
     enum { MOST_EMPTY_BLOCKS = 64 };
     const Item *item = label->prev;
     for (int left = MOST_EMPTY_BLOCKS;
          left && item && !item->inst && !stream_is_entered(stream, item); left--)
         item = item->prev;
-    return !item || !item->inst || goes_on(item->inst);
+    return !item || !item->inst || mir_may_go_on(item->inst);
 }
 
 static RegSet live_after(const Stream *stream, const Item *item) {
     const MInst *inst = item->inst;
-    RegSet live = item->next && (!inst || goes_on(inst)) ? item->next->live : (RegSet){0};
+    RegSet live = item->next && (!inst || mir_may_go_on(inst)) ? item->next->live : (RegSet){0};
     if (!inst)
         return live;
     if (inst->flags & MIF_RETURN) {
@@ -187,9 +183,11 @@ static RegSet live_after(const Stream *stream, const Item *item) {
             regset_add(&live, machine->link_register);
         return live;
     }
+    if (inst->kind == MI_ASM)
+        return ALL_REGISTERS;
     if (inst->flags & MIF_INDIRECT)
         return stream->live_at_labels;
-    if (inst->kind == MI_ASM || (inst->flags & MIF_ENDS && !item->target))
+    if (inst->flags & MIF_ENDS && !item->target)
         return ALL_REGISTERS;
     return item->target ? regset_or(live, item->target->live) : live;
 }
