@@ -119,7 +119,8 @@ static bool reorder_in_block(const Summer *s) {
     FOR_EACH_INST (value, s->fn, s->block) {
         const Inst *inst = ir_inst(s->fn, value);
         Facts *facts = &s->facts[value];
-        facts->position = ++position;
+        /* Nothing may come between a tuple and its projections, so they share a position. */
+        facts->position = inst->op == OP_PROJECT ? position : ++position;
         for (uint32_t i = 0; inst->op != OP_PHI && i < inst->arg_count; i++) {
             uint32_t ready = facts_of(s, ir_arg(s->fn, value, i)).time + 1;
             facts->time = ready > facts->time ? ready : facts->time;

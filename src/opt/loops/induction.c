@@ -150,6 +150,11 @@ static bool is_free_test(const Func *fn, const Counter *counter, const LatchTest
            ir_op(fn, test->limit) == OP_CONST && !ir_bits(fn, test->limit);
 }
 
+static bool steps_by_one(const Func *fn, const Counter *counter) {
+    int64_t step = ir_int_value(fn, counter->step);
+    return step == 1 || step == -1;
+}
+
 static void offer_test_to_own_pointer(Reducer *r) {
     Func *fn = r->nest.fn;
     Mode mode = ir_mode(fn, r->own_pointer);
@@ -158,7 +163,7 @@ static void offer_test_to_own_pointer(Reducer *r) {
     if (!nest_find_counter(&r->nest, r->loop, r->own_pointer, &pointer) ||
         !nest_find_latch_test(&r->nest, r->loop, &test) ||
         !trips_find_counter(&r->nest, r->loop, &test, &counter) || counter.phi == pointer.phi ||
-        ir_mode(fn, counter.phi) > mode || llabs(ir_int_value(fn, counter.step)) != 1 ||
+        ir_mode(fn, counter.phi) > mode || !steps_by_one(fn, &counter) ||
         is_free_test(fn, &counter, &test) || !trips_restate(&r->nest, r->loop, &counter, &test))
         return;
     Linear linear = {.phi = counter.phi, .scale = (uint64_t)ir_int_value(fn, pointer.step)};
