@@ -55,10 +55,19 @@ def short_loops(count: int) -> str:
     return function(repeat(count // 2, lambda i: f"data[y++] += x; if (x >= {i}) while (x & {i}) y = call(y);"))
 
 
+def backward_jumps(count: int) -> str:
+    return repeat(count, lambda i: f"l{i}: x = call(x);") + repeat(count, lambda i: f"if (call(y)) goto l{i};")
+
+
 def back_gotos(size: int) -> str:
-    count = size // 2
-    return function(repeat(count, lambda i: f"l{i}: x = call(x);")
-                    + repeat(count, lambda i: f"if (call(y)) goto l{i};"))
+    return function(backward_jumps(size // 2))
+
+
+def live_in_gotos(size: int) -> str:
+    """Many variables are set before a deep nest of backward jumps, and read after it."""
+    count = size // 50
+    return function(repeat(count, lambda i: f"unsigned v{i} = call({i});")
+                    + backward_jumps(size // 2) + repeat(count, lambda i: f"call(v{i});"))
 
 
 def exits(count: int) -> str:
@@ -187,7 +196,8 @@ def threaded(size: int) -> str:
 WRITERS: list[Callable[[int], str]] = [
     statements, calls, variables, branches, ladder, repeated_tests, exits, chain, gotos, back_gotos, loops, short_loops,
     cases, sparse, interpreter, locals_in_memory, table, records, functions, callers, live_in_branches, live_in_loop,
-    nested_lives, members, strings, macros, long_sum, long_condition, globals_in_use, arguments, helpers, threaded]
+    live_in_gotos, nested_lives, members, strings, macros, long_sum, long_condition, globals_in_use, arguments, helpers,
+    threaded]
 SHAPES = {writer.__name__: writer for writer in WRITERS}
 
 

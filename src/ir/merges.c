@@ -116,11 +116,12 @@ static int compare_positions(const void *left, const void *right, void *position
     return (int)position_of[*(const BlockId *)left] - (int)position_of[*(const BlockId *)right];
 }
 
-/* The one source that all ways into a block agree on, or else 0. A way back has none yet. */
-static BlockId common_source(const MergeFinder *m, BlockId block) {
+/* The one source that all ways into a block agree on, or else 0. A way back has none yet, but
+ * brings nothing new to a loop that comes after all writes. */
+static BlockId common_source(const MergeFinder *m, BlockId block, bool is_after_writes) {
     BlockId common = 0;
     VEC_FOR_EACH (pred, &ir_block(m->fn, block)->preds) {
-        if (!m->dom->enter[*pred])
+        if (!m->dom->enter[*pred] || (is_after_writes && dom_dominates(m->dom, block, *pred)))
             continue;
         const Mark *mark = mark_of(m, *pred);
         BlockId source = mark->writes ? *pred : mark->source;
@@ -131,28 +132,40 @@ static BlockId common_source(const MergeFinder *m, BlockId block) {
     return common;
 }
 
-static void follow_live_blocks(MergeFinder *m, IndexVec readers) {
+static void follow_live_blocks(MergeFinder *m, IndexVec writers, IndexVec readers) {
+    uint32_t last_write = 0;
+    VEC_FOR_EACH (writer, &writers)
+        last_write = m->positions[*writer] > last_write ? m->positions[*writer] : last_write;
     start_liveness(m, readers);
     while (spread_liveness(m))
         continue;
     if (m->live.count > 1)
         qsort_r(m->live.items, m->live.count, sizeof(BlockId), compare_positions, m->positions);
     VEC_FOR_EACH (block, &m->live) {
-        BlockId source = common_source(m, *block);
+        BlockId source = common_source(m, *block, m->positions[*block] > last_write);
         mark_of(m, *block)->source = source ? source : *block;
         if (!source && *block != ENTRY_BLOCK)
             note_merge(m, *block);
     }
 }
 
+static bool comes_before_all(const DomTree *dom, BlockId writer, IndexVec readers) {
+    VEC_FOR_EACH (reader, &readers)
+        if (*reader == writer || !dom_dominates(dom, writer, *reader))
+            return false;
+    return true;
+}
+
 IndexVec merges_find(MergeFinder *m, IndexVec writers, IndexVec readers) {
     m->search++;
     m->merges.count = 0;
+    if (writers.count == 1 && comes_before_all(m->dom, writers.items[0], readers))
+        return m->merges;
     VEC_FOR_EACH (writer, &writers)
         mark_of(m, *writer)->writes = true;
     if (m->frontiers)
         follow_frontiers(m, writers, readers);
     else
-        follow_live_blocks(m, readers);
+        follow_live_blocks(m, writers, readers);
     return m->merges;
 }

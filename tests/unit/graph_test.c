@@ -77,16 +77,17 @@ typedef struct {
     Value read, written;
 } Accesses;
 
-/* Half of the variables keep to a few neighbouring blocks. */
+/* Half of the variables keep to a few neighbouring blocks, and a quarter are set only early. */
 static Accesses *use_variable(Arena *arena, uint64_t *seed, Func *fn, Variables *vars) {
     Accesses *accesses = ARENA_ARRAY(arena, Accesses, fn->blocks.count);
     Var var = vars_declare(vars, MODE_I32);
     BlockId first = var % 2 ? ENTRY_BLOCK : 1 + random_below(seed, fn->blocks.count - 1);
     uint32_t span = var % 2 ? MOST_BLOCKS : 6, rarity = var % 2 ? 1 + random_below(seed, 60) : 2;
+    BlockId last_writer = var % 4 == 1 ? random_below(seed, 40) : MOST_BLOCKS;
     for (BlockId block = first; block < first + span && block < fn->blocks.count; block++) {
         if (block != first && !random_below(seed, rarity))
             accesses[block].read = vars_read(vars, var, block);
-        if (block == first || !random_below(seed, rarity))
+        if (block == first || (block <= last_writer && !random_below(seed, rarity)))
             vars_write(vars, var, block, accesses[block].written = ir_int(fn, MODE_I32, block));
     }
     return accesses;
