@@ -42,7 +42,7 @@ function(add_stage name)
 endfunction()
 
 # Programs start sooner with these linked in, but whoever passed them on would have to supply
-# elfutils' source, under the LGPL.
+# the source of MPFR, GMP and elfutils, under the LGPL.
 if(MDCC_PACKAGE)
   set(kind so)
 else()
@@ -50,7 +50,7 @@ else()
 endif()
 
 add_stage(base m)
-add_stage(rtl base mpfr gmp)
+add_stage(rtl base libmpfr.${kind} libgmp.${kind})
 add_stage(target rtl ${CMAKE_DL_LIBS})
 add_stage(md target)
 add_stage(bin md libelf.${kind} libz.${kind})

@@ -3,6 +3,7 @@
  * Heuristics weigh each edge against its siblings. Then each loop, innermost first, is walked once
  * to learn how likely it is to come round, which gives its number of trips. A last walk over the
  * whole function gives the frequencies. Edges that close an irreducible cycle carry nothing. */
+#include "base/clamp.h"
 #include "ir/loops.h"
 
 /* The weight of an edge, where an ordinary one has 1. */
@@ -110,10 +111,6 @@ static float *edge_probabilities(Arena *arena, const Estimator *e, BlockId from)
     return weights;
 }
 
-static float clamp(float value, float low, float high) {
-    return value < low ? low : value > high ? high : value;
-}
-
 /* Spreads one run of the header over the loop. Returns how much of it comes back. */
 static float propagate(Estimator *e, const Loop *loop) {
     float returning = 0;
@@ -122,7 +119,7 @@ static float propagate(Estimator *e, const Loop *loop) {
     VEC_FOR_EACH (block, &loop->blocks) {
         const BlockFacts *facts = &e->facts[*block];
         const IndexVec *succs = &ir_block(e->fn, *block)->succs;
-        float runs = clamp(e->frequency[*block] * facts->trips, MIN_FREQUENCY, MAX_FREQUENCY);
+        float runs = clamp_float(e->frequency[*block] * facts->trips, MIN_FREQUENCY, MAX_FREQUENCY);
         e->frequency[*block] = runs;
         for (uint32_t i = 0; i < succs->count; i++) {
             BlockId succ = succs->items[i];
@@ -149,7 +146,7 @@ float *loops_estimate_frequencies(Arena *arena, const Func *fn, const DomTree *d
         e.facts[*block].probabilities = edge_probabilities(arena, &e, *block);
     for (LoopId id = loops->loops.count; id-- > 0;) {
         const Loop *loop = &loops->loops.items[id];
-        e.facts[loop->header].trips = 1 / clamp(1 - propagate(&e, loop), 1 / MAX_TRIPS, 1);
+        e.facts[loop->header].trips = 1 / clamp_float(1 - propagate(&e, loop), 1 / MAX_TRIPS, 1);
     }
     return e.frequency;
 }

@@ -3,8 +3,7 @@
  * A fixed operand constrains no live range. Its register is reserved for that one position, and a
  * move in the neighbouring gap joins it to wherever the value is. */
 #include "back/alloc/allocator.h"
-
-#include <math.h>
+#include "base/clamp.h"
 
 static const float MIN_FREQUENCY = 1e-6f, MAX_FREQUENCY = 1e12f;
 
@@ -200,7 +199,7 @@ static void number_block(Allocator *a, BlockId b) {
     const MBlock *block = block_of(a, b);
     Pos start = a->block_start[b] = 2 * a->step_count;
     a->frequency[b] =
-        a->options.for_size ? 1 : fminf(fmaxf(block->frequency, MIN_FREQUENCY), MAX_FREQUENCY);
+        a->options.for_size ? 1 : clamp_float(block->frequency, MIN_FREQUENCY, MAX_FREQUENCY);
     add_step(a, b, NULL);
     VEC_FOR_EACH (inst, &block->insts) {
         if ((*inst)->kind == MI_PHI) {
