@@ -5,7 +5,7 @@
 #include "base/vec.h"
 
 typedef uint32_t Name;
-enum { NO_NAME = 0 };
+enum { NO_NAME = 0, RECENTLY_KEPT_COUNT = 1024 };
 
 typedef struct {
     const char *text;
@@ -16,10 +16,14 @@ typedef struct {
     Arena arena;
     VEC(NameEntry) entries;
     Name *table;
-    uint32_t table_size;
+    uint32_t table_size, table_count;
+    Name recently_kept[RECENTLY_KEPT_COUNT];
 } Names;
 
 Name name_intern(Names *names, const char *text, size_t length);
+/* Like name_intern, but equal texts may get different names. It looks only among recent texts, so a
+ * million numerals neither fill the table nor miss the cache. */
+Name name_keep(Names *names, const char *text, size_t length);
 void names_free(Names *names);
 
 static inline Name name_of(Names *names, const char *text) {

@@ -22,8 +22,8 @@
 
 typedef enum __attribute__((packed)) {
     TOKEN_END,
-    TOKEN_NAME, /* keywords too */
-    TOKEN_NUMBER,
+    TOKEN_NAME,   /* keywords too */
+    TOKEN_NUMBER, /* equal spellings may have different names */
     TOKEN_CHARACTER,
     TOKEN_STRING,
     TOKEN_STRAY,  /* a character that starts no token */

@@ -380,6 +380,8 @@ static Token make_token(const Lexer *lexer, const char *start, Extent extent) {
     size_t length = (size_t)(extent.end - start);
     if (token.kind == TOKEN_NAME && memchr(start, '\\', length))
         token.text = intern_universal_name(lexer, start, extent.end);
+    else if (token.kind == TOKEN_NUMBER)
+        token.text = name_keep(&lexer->context->names, start, length);
     else if (token_has_text(token))
         token.text = name_intern(&lexer->context->names, start, length);
     return token;

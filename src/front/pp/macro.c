@@ -181,7 +181,15 @@ void macro_parse(Preprocessor *pp, Macro *macro) {
     parse_definition(pp, &lexer, macro);
 }
 
-static bool are_alike(const Macro *a, const Macro *b) {
+static bool are_tokens_alike(const Preprocessor *pp, Token left, Token right) {
+    if (left.kind != right.kind || left.flags != right.flags)
+        return false;
+    if (left.kind == TOKEN_NUMBER)
+        return strcmp(pp_text(pp, left.text), pp_text(pp, right.text)) == 0;
+    return left.text == right.text;
+}
+
+static bool are_alike(const Preprocessor *pp, const Macro *a, const Macro *b) {
     if (a->builtin || a->takes_arguments != b->takes_arguments ||
         a->is_variadic != b->is_variadic || a->parameter_count != b->parameter_count ||
         a->body.count != b->body.count)
@@ -189,11 +197,9 @@ static bool are_alike(const Macro *a, const Macro *b) {
     for (uint32_t i = 0; i < a->parameter_count; i++)
         if (a->parameters[i] != b->parameters[i])
             return false;
-    for (uint32_t i = 0; i < a->body.count; i++) {
-        Token left = a->body.items[i], right = b->body.items[i];
-        if (left.kind != right.kind || left.flags != right.flags || left.text != right.text)
+    for (uint32_t i = 0; i < a->body.count; i++)
+        if (!are_tokens_alike(pp, a->body.items[i], b->body.items[i]))
             return false;
-    }
     return true;
 }
 
@@ -202,7 +208,7 @@ static void check_redefinition(Preprocessor *pp, const Macro *macro) {
     if (!old)
         return;
     macro_parse(pp, old);
-    if (are_alike(old, macro))
+    if (are_alike(pp, old, macro))
         return;
     diag_warning(pp->context, macro->loc, "macro-redefined", "'%s' macro redefined",
                  pp_text(pp, macro->name));
