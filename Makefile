@@ -170,8 +170,8 @@ scaling:
 	@bench/scaling.py $(ARGS)
 
 packages:
-	$(INSTALL) automake dpkg-dev libonig-dev libtool meson ninja-build perl pkg-config \
-	           python3 tcl-dev
+	$(INSTALL) automake dpkg-dev libffi-dev libonig-dev libpcre2-dev libtool meson ninja-build perl \
+	           pkg-config python3 tcl-dev
 	@$(MAKE) all
 	@bench/packages.py $(ARGS)
 

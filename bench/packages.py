@@ -105,7 +105,8 @@ PACKAGES = {
                        "build/testapi && build/testchar && build/testdict"),
     "gmp": Package("gmp", "mkdir doc && echo all: > doc/Makefile.in && ./configure --disable-static && make",
                    "make -C tests libtests.la && make -C tests/mpq check && make -C tests/mpf check"),
-    "glib": Package("glib2.0", f"meson setup out -Dlibmount=disabled -Dselinux=disabled && cd out && "
+    "glib": Package("glib2.0", "meson setup out --wrap-mode=nodownload -Dlibmount=disabled -Dselinux=disabled "
+                               "&& cd out && "
                                f"for name in {GLIB_TESTS}; do ninja glib/tests/$name || exit; done",
                     f"cd out && meson test --no-rebuild {GLIB_TESTS}"),
     "perl": Package("perl", 'sh Configure -des -Dcc="$CC" -Doptimize="$CFLAGS" && make perl lib/Config.pm',
